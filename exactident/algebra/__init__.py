@@ -1,0 +1,1 @@
+"""Exact numbers and matrices over FLINT. Nothing here knows of models."""

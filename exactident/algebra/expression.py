@@ -1,0 +1,362 @@
+"""Exact scalars: rationals, and ratios of sparse polynomials in named generators.
+
+A generator is one of
+
+=============  ======================================================================
+``p``          a symbol
+``exp(p)``     e^p, with any rational power; ``exp(1)`` is e itself
+``log(q)``     only on its way into `exp`
+``Phi(x)``     the normal distribution function, for an x with a positive first term
+``phi(x)``     its density, which occurs only in derivatives
+=============  ======================================================================
+
+Symbols and their exponentials are algebraically independent, and e is transcendental. So a scalar
+without ``Phi`` is zero exactly when it is the rational 0. This class does the light work of
+writing down one probability; elimination and factoring run on FLINT (see `polynomial`).
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from flint import fmpz
+
+from exactident import limits
+from exactident.errors import InputError
+
+Monomial: TypeAlias = tuple[tuple[str, int | Fraction], ...]
+Terms: TypeAlias = dict[Monomial, Fraction]
+
+ZERO, ONE = Fraction(0), Fraction(1)
+UNIT: Terms = {(): ONE}
+
+#: The argument behind each ``log``, ``Phi`` and ``phi`` generator, by its text.
+_arguments: dict[str, Scalar] = {}
+
+
+class Expression:
+    """A scalar that is not rational. Immutable, in lowest terms, and so hashable."""
+
+    __slots__ = ("_hash", "denominator", "numerator")
+
+    def __init__(self, numerator: Terms, denominator: Terms = UNIT) -> None:
+        self.numerator, self.denominator = numerator, denominator
+        self._hash: int | None = None
+
+    def __add__(self, other: Scalar | int) -> Scalar:
+        return total((self, other))
+
+    __radd__ = __add__
+
+    def __neg__(self) -> Expression:
+        return Expression({m: -c for m, c in self.numerator.items()}, self.denominator)
+
+    def __sub__(self, other: Scalar | int) -> Scalar:
+        return total((self, -other))
+
+    def __rsub__(self, other: Scalar | int) -> Scalar:
+        return total((other, -self))
+
+    def __mul__(self, other: Scalar | int) -> Scalar:
+        top, bottom = parts(other)
+        return ratio(_times(self.numerator, top), _times(self.denominator, bottom))
+
+    __rmul__ = __mul__
+
+    def __truediv__(self, other: Scalar | int) -> Scalar:
+        top, bottom = parts(other)
+        return ratio(_times(self.numerator, bottom), _times(self.denominator, top))
+
+    def __rtruediv__(self, other: Scalar | int) -> Scalar:
+        return ratio(self.denominator, self.numerator) * other
+
+    def __pow__(self, power: int) -> Scalar:
+        result = product([self] * abs(power))
+        return result if power >= 0 else 1 / result
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Expression)
+            and self.numerator == other.numerator
+            and self.denominator == other.denominator
+        )
+
+    def __hash__(self) -> int:
+        if self._hash is None:
+            self._hash = hash(frozenset(self.numerator.items()))
+        return self._hash
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Expression, (self.numerator, self.denominator)
+
+    def __repr__(self) -> str:
+        return text(self)
+
+
+Scalar: TypeAlias = Fraction | Expression
+
+
+def parts(value: Scalar | int) -> tuple[Terms, Terms]:
+    """Numerator and denominator."""
+    if isinstance(value, Expression):
+        return value.numerator, value.denominator
+    return ({(): Fraction(value)} if value else {}), UNIT
+
+
+def _join(left: Monomial, right: Monomial) -> Monomial:
+    if not left or not right:
+        return left or right
+    powers = dict(left)
+    for name, power in right:
+        powers[name] = powers.get(name, 0) + power
+    return tuple(sorted(pair for pair in powers.items() if pair[1]))
+
+
+def _times(left: Terms, right: Terms) -> Terms:
+    if left is UNIT or right is UNIT:
+        return right if left is UNIT else left
+    limits.require(len(left) * len(right), limits.TERMS, "terms in one product of expressions")
+    result: Terms = {}
+    for m, c in left.items():
+        for n, d in right.items():
+            key = _join(m, n)
+            result[key] = result[key] + c * d if key in result else c * d
+    return {m: c for m, c in result.items() if c}
+
+
+def ratio(numerator: Terms, denominator: Terms = UNIT) -> Scalar:
+    """The scalar with this numerator and denominator, in its one canonical form."""
+    if not denominator:
+        raise ZeroDivisionError("division by zero")
+    if not numerator:
+        return ZERO
+    if denominator is not UNIT:
+        if len(denominator) > 1 or () not in denominator:
+            from exactident.algebra.polynomial import cancel
+
+            numerator, denominator = cancel(numerator, denominator)
+        lead = denominator[min(denominator)]
+        numerator = {m: c / lead for m, c in numerator.items()}
+        denominator = {m: c / lead for m, c in denominator.items()}
+        if denominator != UNIT:
+            return Expression(numerator, denominator)
+    return numerator[()] if len(numerator) == 1 and () in numerator else Expression(numerator)
+
+
+def total(values: Iterable[Scalar | int]) -> Scalar:
+    """The sum, in time linear in the number of terms."""
+    constant, terms, ratios = ZERO, Terms(), []
+    for value in values:
+        if not isinstance(value, Expression):
+            constant += value
+        elif value.denominator == UNIT:
+            for m, c in value.numerator.items():
+                terms[m] = terms[m] + c if m in terms else c
+        else:
+            ratios.append(value)
+    if not terms and not ratios:
+        return constant
+    terms[()] = terms.get((), ZERO) + constant
+    result = ratio({m: c for m, c in terms.items() if c})
+    for value in ratios:
+        top, bottom = parts(result)
+        crossed = ratio(_times(top, value.denominator)) + ratio(_times(value.numerator, bottom))
+        result = ratio(parts(crossed)[0], _times(bottom, value.denominator))
+    return result
+
+
+def product(values: Iterable[Scalar]) -> Scalar:
+    result: Scalar = ONE
+    for value in values:
+        result = value if result is ONE else result * value
+    return result
+
+
+def symbol(name: str) -> Expression:
+    return Expression({((name, 1),): ONE})
+
+
+def split(generator: str) -> tuple[str, Scalar]:
+    """A generator's function ("" for a plain symbol) and its argument."""
+    function, bracket, rest = generator.partition("(")
+    if not bracket:
+        return "", symbol(generator)
+    inner = rest[:-1]
+    if function == "exp":
+        return function, ONE if inner == "1" else symbol(inner)
+    if inner not in _arguments:  # the expression was made in another process
+        from exactident.algebra.parser import parse
+
+        _arguments[inner] = parse(inner)
+    return function, _arguments[inner]
+
+
+def _applied(function: str, argument: Scalar) -> Expression:
+    inner = text(argument)
+    _arguments[inner] = argument
+    return symbol(f"{function}({inner})")
+
+
+def log(argument: Scalar) -> Scalar:
+    if isinstance(argument, Expression) or argument <= 0:
+        raise InputError(f"log takes a positive rational number, not {brief(argument)}")
+    return ZERO if argument == 1 else _applied("log", argument)
+
+
+def exp(argument: Scalar) -> Scalar:
+    """e to a rational, plus rational multiples of symbols, plus integer multiples of logs."""
+    top, bottom = parts(argument)
+    factor, powers = ONE, []
+    for monomial, coefficient in top.items():
+        name, power = monomial[0] if monomial else ("1", 1)
+        is_log = name.startswith("log(") and coefficient.denominator == 1
+        if bottom != UNIT or len(monomial) > 1 or power != 1 or ("(" in name and not is_log):
+            raise InputError(
+                f"{brief(argument)} is not linear; under an exponential, write a rational plus "
+                "rational multiples of symbols plus integer multiples of log(q)"
+            )
+        if is_log:
+            base = split(name)[1]
+            assert isinstance(base, Fraction)
+            limits.require(abs(int(coefficient)) * bits(base), 2**18, "bits in a power")
+            factor *= base ** int(coefficient)
+        else:
+            whole = coefficient.denominator == 1
+            powers.append((f"exp({name})", int(coefficient) if whole else coefficient))
+    return ratio({tuple(sorted(powers)): factor})
+
+
+def _is_negated(value: Scalar) -> bool:
+    top = parts(value)[0]
+    return bool(top) and top[min(top)] < 0
+
+
+def probit(argument: Scalar) -> Scalar:
+    """Phi(argument), with Phi(-x) written as 1 - Phi(x)."""
+    if argument == 0:
+        return Fraction(1, 2)
+    return 1 - _applied("Phi", -argument) if _is_negated(argument) else _applied("Phi", argument)
+
+
+def density(argument: Scalar) -> Scalar:
+    return _applied("phi", -argument if _is_negated(argument) else argument)
+
+
+def generators(value: Scalar) -> set[str]:
+    if not isinstance(value, Expression):
+        return set()
+    return {name for terms in parts(value) for monomial in terms for name, _ in monomial}
+
+
+def symbols(value: Scalar) -> set[str]:
+    """The symbols that the value depends on, those inside functions included."""
+    found: set[str] = set()
+    for name in generators(value):
+        found |= symbols(split(name)[1]) if "(" in name else {name}
+    return found
+
+
+def substitute(value: Scalar, values: Mapping[str, Scalar]) -> Scalar:
+    """Replace symbols, all at once."""
+    if not isinstance(value, Expression):
+        return value
+    functions: dict[str, Callable[[Scalar], Scalar]] = {"log": log, "Phi": probit, "phi": density}
+
+    def factor(name: str, power: int | Fraction) -> Scalar:
+        if "(" not in name:
+            return values.get(name, symbol(name)) ** int(power)
+        function, argument = split(name)
+        argument = substitute(argument, values)
+        if function == "exp":
+            return exp(argument * power)
+        return functions[function](argument) ** int(power)
+
+    top, bottom = (
+        total(c * product(factor(*pair) for pair in m) for m, c in terms.items())
+        for terms in parts(value)
+    )
+    return top if bottom == 1 else top / bottom
+
+
+def gradient(value: Scalar) -> dict[str, Scalar]:
+    """The non-zero partial derivatives, by symbol."""
+    if not isinstance(value, Expression):
+        return {}
+    if value.denominator != UNIT:
+        top, bottom = ratio(value.numerator), ratio(value.denominator)
+        above, below = gradient(top), gradient(bottom)
+        return {
+            name: (above.get(name, ZERO) * bottom - top * below.get(name, ZERO)) / bottom**2
+            for name in sorted(above.keys() | below.keys())
+        }
+    pieces: dict[str, list[Scalar]] = {}
+    for monomial, coefficient in value.numerator.items():
+        for name, power in monomial:
+            kept = monomial if name.startswith("exp(") else _join(monomial, ((name, -1),))
+            outer = ratio({kept: coefficient * power})
+            if "(" not in name:
+                pieces.setdefault(name, []).append(outer)
+                continue
+            function, argument = split(name)
+            if function == "Phi":
+                outer *= density(argument)
+            for inner, slope in gradient(argument).items():
+                pieces.setdefault(inner, []).append(outer * slope)
+    return {name: slope for name, terms in pieces.items() if (slope := total(terms)) != 0}
+
+
+def bits(value: Fraction) -> int:
+    return value.numerator.bit_length() + value.denominator.bit_length()
+
+
+def _number(value: int | Fraction) -> str:
+    try:
+        return str(value)
+    except ValueError:  # more digits than Python converts
+        return f"{fmpz(value.numerator)}/{fmpz(value.denominator)}".removesuffix("/1")
+
+
+def _factor_text(name: str, power: int | Fraction) -> str:
+    if power == 1:
+        return name
+    if name.startswith("exp("):
+        return f"exp({text(split(name)[1] * Fraction(power))})"
+    return f"{name}^{power}"
+
+
+def _sum_text(terms: Terms) -> str:
+    pieces = []
+    for monomial in sorted(terms):
+        coefficient = terms[monomial]
+        factors = [_factor_text(*pair) for pair in monomial]
+        if abs(coefficient) != 1 or not factors:
+            factors.insert(0, _number(abs(coefficient)))
+        pieces.append((" - " if coefficient < 0 else " + ") + "*".join(factors))
+    whole = "".join(pieces)
+    return whole[3:] if whole[1] == "+" else "-" + whole[3:]
+
+
+def text(value: Scalar) -> str:
+    """The canonical text, which the parser and the checker read back.
+
+    >>> text((1 - symbol("p")) * symbol("q") / 2)
+    '-1/2*p*q + 1/2*q'
+    """
+    if not isinstance(value, Expression):
+        return _number(value)
+    if value.denominator == UNIT:
+        return _sum_text(value.numerator)
+    return f"({_sum_text(value.numerator)})/({_sum_text(value.denominator)})"
+
+
+def brief(value: Scalar) -> str:
+    """The text for a message: a decimal where that is exact, and cut if it is long."""
+    if isinstance(value, Fraction) and value.denominator > 1 and bits(value) < 400:
+        for places in range(1, 41):
+            if 10**places % value.denominator == 0:
+                digits = str(abs(int(value * 10**places))).zfill(places + 1)
+                return "-" * (value < 0) + f"{digits[:-places]}.{digits[-places:]}"
+    whole = text(value)
+    return whole if len(whole) <= 80 else whole[:77] + "..."

@@ -1,0 +1,73 @@
+"""Scalars to and from SymPy. SymPy is never given text, which it would execute."""
+
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+import sympy
+
+from exactident import limits
+from exactident.algebra import expression, parser
+from exactident.algebra.expression import Expression, Scalar, Terms, split
+from exactident.errors import InputError, quote
+
+
+def _rational(value: int | Fraction) -> Any:
+    return sympy.Rational(value.numerator, value.denominator)
+
+
+@lru_cache(maxsize=2**14)
+def _factor(name: str, power: int | Fraction) -> Any:
+    function, argument = split(name)
+    if not function:
+        return sympy.Symbol(name) ** int(power)
+    x = to_sympy(argument)
+    if function == "exp":
+        return sympy.exp(x * _rational(power))
+    if function == "log":
+        return sympy.log(x) ** int(power)
+    return ((1 + sympy.erf(x / sympy.sqrt(2))) / 2) ** int(power)
+
+
+def _sum(terms: Terms) -> Any:
+    return sympy.Add(
+        *(sympy.Mul(_rational(c), *(_factor(*pair) for pair in m)) for m, c in terms.items())
+    )
+
+
+def to_sympy(value: Scalar | int) -> Any:
+    if not isinstance(value, Expression):
+        return _rational(value)
+    return _sum(value.numerator) / _sum(value.denominator)
+
+
+def from_sympy(value: Any, links: bool = False, depth: int = 0) -> Scalar:
+    """Read a SymPy expression. With `links`, it may hold what `to_sympy` makes of exp and Phi."""
+    limits.require(depth, limits.NESTING, "levels of nesting")
+    if not isinstance(value, sympy.Expr):
+        raise InputError(f"expected a number or an expression, not {quote(value)}")
+
+    def read(part: Any) -> Scalar:
+        return from_sympy(part, links, depth + 1)
+
+    if value.is_Rational:
+        return Fraction(int(value.p), int(value.q))
+    if value.is_Float:
+        return parser.scalar(float(value) if value._prec <= 53 else str(value))
+    if value.is_Symbol:
+        if not parser.is_name(value.name):
+            raise InputError(f"{quote(value.name)} cannot name a symbol; use letters, digits and _")
+        return expression.symbol(value.name)
+    if value.is_Add:
+        return expression.total(map(read, value.args))
+    if value.is_Mul:
+        return expression.product(map(read, value.args))
+    if value.is_Pow:
+        return parser.raised(read(value.base), read(value.exp))
+    if isinstance(value, sympy.log):
+        return expression.log(read(value.args[0]))
+    if links and (value is sympy.E or isinstance(value, sympy.exp)):
+        return expression.exp(read(value.as_base_exp()[1]))
+    if links and isinstance(value, sympy.erf):
+        return 2 * expression.probit(read(sympy.expand(value.args[0] * sympy.sqrt(2)))) - 1
+    raise InputError(f"{quote(value)} is not arithmetic in rationals, symbols and log")

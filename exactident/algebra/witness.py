@@ -1,0 +1,109 @@
+"""A point at which scalars become numbers, so that a determinant can be shown not to vanish.
+
+A witness proves lower bounds only. Its choices come from a seed, as the checker's do.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from fractions import Fraction
+from hashlib import shake_256
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from exactident.algebra.expression import UNIT, Expression, Scalar, Terms
+
+Array = NDArray[Any]
+
+
+class Unlucky(ArithmeticError):
+    """A denominator vanishes at this witness. Another one will do."""
+
+
+def words(seed: str, tag: str, count: int) -> Array:
+    """`count` pseudo-random 32-bit words."""
+    stream = shake_256(f"{seed}:{tag}".encode()).digest(4 * count)
+    return np.frombuffer(stream, dtype="<u4").astype(np.int64)
+
+
+class Witness(ABC):
+    """Arithmetic on NumPy arrays of the numbers that scalars take at one point."""
+
+    dtype: Any
+    #: The largest minor that is worth taking in this arithmetic.
+    largest_minor: int
+
+    def __init__(self, seed: str) -> None:
+        self.seed = seed
+        self._known: dict[Expression, Any] = {}
+        #: Room for callers to keep arrays that they have computed at this witness.
+        self.memo: dict[Any, Any] = {}
+
+    def value(self, value: Scalar) -> Any:
+        if not isinstance(value, Expression):
+            return self.rational(value)
+        if value not in self._known:
+            result = self._sum(value.numerator)
+            if value.denominator != UNIT:
+                result = self.reduce(result * self.inverse(self._sum(value.denominator)))
+            self._known[value] = result
+        return self._known[value]
+
+    def _sum(self, terms: Terms) -> Any:
+        result = 0
+        for monomial, coefficient in terms.items():
+            term = self.rational(coefficient)
+            for name, power in monomial:
+                term = self.reduce(term * self.generator(name, power))
+            result += term
+        return self.reduce(result)
+
+    def array(self, values: Iterable[Scalar]) -> Array:
+        return np.array([self.value(value) for value in values], dtype=self.dtype)
+
+    def ones(self, *shape: int) -> Array:
+        return np.ones(shape, dtype=self.dtype)
+
+    @abstractmethod
+    def rational(self, value: Fraction) -> Any: ...
+
+    @abstractmethod
+    def generator(self, name: str, power: int | Fraction) -> Any: ...
+
+    @abstractmethod
+    def reduce(self, value: Any) -> Any:
+        """Bring a number or an array back to normal form after a sum or a product."""
+
+    @abstractmethod
+    def inverse(self, value: Any) -> Any: ...
+
+    @abstractmethod
+    def random(self, tag: str, rows: int, columns: int) -> Array:
+        """A pseudo-random matrix. Its first rows are the same for any number of rows."""
+
+    @abstractmethod
+    def matmul(self, left: Array, right: Array) -> Array: ...
+
+    @abstractmethod
+    def pivots(self, matrix: Array) -> list[int]:
+        """Columns that are certainly independent, as many as this witness can show."""
+
+    @abstractmethod
+    def determinant(self, matrix: Array) -> str | None:
+        """What a certificate records of a non-zero determinant, or None if it may be zero."""
+
+    @abstractmethod
+    def record(self) -> dict[str, Any]:
+        """What the checker needs to build this witness again."""
+
+    def leading_minor(self, matrix: Array) -> tuple[int, str]:
+        """The size and determinant of the largest invertible top-left square of a random matrix."""
+        size = min(matrix.shape)
+        determinant = self.determinant(matrix[:size, :size])
+        if determinant is None:
+            size = len(self.pivots(matrix))
+            determinant = self.determinant(matrix[:size, :size])
+        if determinant is None:
+            raise Unlucky
+        return size, determinant

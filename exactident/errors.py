@@ -1,0 +1,45 @@
+"""The one family of exceptions that bad input raises."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message names the place, the cause and the mend."""
+
+
+class LimitError(InputError):
+    """Input, or a job, that is larger than a stated limit."""
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Put `place` in front of the message of any `InputError` raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{place}: {error}") from None
+
+
+def quote(value: object, width: int = 60) -> str:
+    """Show a user's value in a message: escaped, and cut if it is long."""
+    try:
+        text = repr(value)
+    except (ValueError, RecursionError):
+        return "a very large value"
+    return text if len(text) <= width else text[: width - 3] + "..."
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
+    """The error for a name that is not among `known`, with the nearest one as the mend."""
+    from difflib import get_close_matches
+
+    names = list(known)
+    close = get_close_matches(name[:200], names[:2000], n=1) if isinstance(name, str) else []
+    if close:
+        mend = f"did you mean {quote(close[0])}?"
+    elif names:
+        mend = "choose from " + ", ".join(map(quote, names[:12])) + (", ..." * (len(names) > 12))
+    else:
+        mend = "there is none to choose from"
+    return InputError(f"unknown {what} {quote(name)}; {mend}")

@@ -1,0 +1,63 @@
+"""Every limit on input and on work. docs/limits.md explains them.
+
+FLINT aborts the process where Python would raise, so sizes are compared with these numbers before
+it is called. Budgets count operations, never seconds: one input always gives one answer.
+"""
+
+from exactident.errors import LimitError
+
+# Input: past one of these, the input is refused.
+FILE_BYTES = 2**26
+TENSOR_FILE_BYTES = 2**31
+CERTIFICATE_BYTES = 2**28
+DIGITS = 4000
+DECIMAL_EXPONENT = 1000
+POWER = 64
+NESTING = 50
+EXPRESSION_LENGTH = 2**21
+TERMS = 2**17
+LINK_ARGUMENT = 10**4
+NAME_LENGTH = 1000
+LATENTS = 4000
+ITEMS = 100_000
+PARENTS = 1000
+STATES = 64
+CATEGORIES = 256
+CELLS = 2**22
+SYMBOLIC_CELLS = 2**12
+TENSOR_BITS = 2**33
+TENSOR_WORK = 2**41
+
+# Work: past one of these, bounds stay open or the verdict is `undecided`.
+CONFIGURATIONS = 2**16
+MINOR_SIZE = 2048
+MINOR_ENTRIES = 2**22
+BALL_MINOR_SIZE = 160
+BALL_BITS = 2**14
+KERNEL_SIZE = 2048
+KERNEL_WORK = 2**36
+TERM_PRODUCTS = 2 * 10**7
+CHECKED_TERM_PRODUCTS = 2 * 10**6
+GRAPHS = 100
+CHOICE_WORK = 2 * 10**6
+TESTS = 50_000
+PARAMETERS = 2**17
+JACOBIAN_SIZE = 1280
+
+
+def require(amount: int, limit: int, what: str, mend: str = "") -> None:
+    """Raise `LimitError` if `amount` of `what` is more than `limit`."""
+    if amount > limit:
+        shown = f"{amount:,}" if amount < 10**15 else f"about 2^{amount.bit_length() - 1}"
+        raise LimitError(f"{shown} {what} is past the limit of {limit:,}" + (mend and f"; {mend}"))
+
+
+class Budget:
+    """A count of operations that raises `LimitError` before it is overspent."""
+
+    def __init__(self, limit: int, what: str) -> None:
+        self.limit, self.what, self.spent = limit, what, 0
+
+    def spend(self, amount: int) -> None:
+        self.spent += amount
+        require(self.spent, self.limit, self.what)

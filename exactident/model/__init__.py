@@ -1,0 +1,1 @@
+"""Graph, prior, item families and population tensor; a model to and from its canonical object."""

@@ -1,0 +1,68 @@
+"""Configurations of a few variables. In every list of them, the last variable changes fastest."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from math import prod
+
+import numpy as np
+
+from exactident import limits
+from exactident.algebra.witness import Array
+from exactident.errors import InputError, quote
+
+Configuration = tuple[int, ...]
+
+
+def every(sizes: Sequence[int]) -> Iterator[Configuration]:
+    """All configurations, lazily."""
+    return product(*map(range, sizes))
+
+
+def count(sizes: Sequence[int], limit: int = limits.CONFIGURATIONS) -> int:
+    """How many configurations there are, if that is few enough to list."""
+    limits.require(prod(sizes), limit, "latent configurations")
+    return prod(sizes)
+
+
+def grid(sizes: Sequence[int]) -> Array:
+    """All configurations, as the rows of an array."""
+    rows = np.arange(count(sizes, limits.CELLS))
+    result = np.empty((len(rows), len(sizes)), dtype=np.int8)
+    for column in reversed(range(len(sizes))):
+        rows, result[:, column] = np.divmod(rows, sizes[column])
+    return result
+
+
+def position(configuration: Sequence[int], sizes: Sequence[int]) -> int:
+    """Where a configuration stands in `every`."""
+    result = 0
+    for state, size in zip(configuration, sizes):
+        result = result * size + state
+    return result
+
+
+def label(configuration: Sequence[int], sizes: Sequence[int]) -> str:
+    """Digits side by side, or with commas if a variable has more than ten states.
+
+    >>> label((0, 1), (2, 2)), label((0, 11), (2, 12))
+    ('01', '0,11')
+    """
+    return ("," if max(sizes, default=0) > 10 else "").join(map(str, configuration))
+
+
+def labels(sizes: Sequence[int]) -> list[str]:
+    return [label(configuration, sizes) for configuration in every(sizes)]
+
+
+def from_label(text: object, sizes: Sequence[int]) -> Configuration:
+    if isinstance(text, str):
+        digits = text.split(",") if "," in text or max(sizes, default=0) > 10 else list(text)
+        if len(digits) == len(sizes) and all(d.strip().isdecimal() and len(d) < 9 for d in digits):
+            states = tuple(map(int, digits))
+            if all(state < size for state, size in zip(states, sizes)):
+                return states
+    example = label([size - 1 for size in sizes], sizes)
+    raise InputError(
+        f"{quote(text)} is not a configuration; give one state for each of the {len(sizes)} "
+        f"latents, counted from 0, as in {quote(example)}"
+    )

@@ -1,0 +1,103 @@
+"""A visible unit of a restricted Boltzmann machine, binary or categorical."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from exactident import limits
+from exactident.algebra.expression import ONE, ZERO, Scalar, exp, text, total
+from exactident.errors import InputError
+from exactident.model import fields as read
+from exactident.model.configurations import Configuration
+from exactident.model.item import Item
+from exactident.model.part import check_exponent
+
+
+def read_energies(value: Any, size: int, what: str) -> list[Scalar]:
+    """One energy for each of `size` values. That of value 0 may be left out, and is then 0."""
+    many = read.is_list(value)
+    entries = [read.number(e, what) for e in (read.listed(value, what) if many else [value])]
+    if len(entries) not in (size - 1, size):
+        raise InputError(f"{what} has {len(entries)} entries but needs {size - 1} or {size}")
+    return [ZERO] * (size - len(entries)) + entries
+
+
+def write_energies(values: Sequence[Scalar]) -> Any:
+    return text(values[0]) if len(values) == 1 else list(map(text, values))
+
+
+class RbmItem(Item):
+    """Energies are measured from category 0 and from state 0, which fixes the gauge.
+
+    The coefficients are the bias ``b`` and the weight ``w3`` of latent 3. Where there are more than
+    two states or categories, ``_s2`` and ``_c2`` follow.
+    """
+
+    number_keys = ("bias", "weights")
+    binary, link = False, "exp"
+    #: What fixing the gauge took from this item's weights, by latent and state. The prior adds it.
+    spill: Mapping[tuple[int, int], Scalar] = {}
+
+    def _keys(self, parent: int | None = None, state: int = 1) -> list[str]:
+        head = "b"
+        if parent is not None:
+            head = f"w{self.parents[parent] + 1}" + f"_s{state}" * (self.states[parent] > 2)
+        return [head + f"_c{v}" * (self.categories > 2) for v in range(1, self.categories)]
+
+    def generic_keys(self) -> Iterator[str]:
+        yield from self._keys()
+        for parent, size in enumerate(self.states):
+            for state in range(1, size):
+                yield from self._keys(parent, state)
+
+    def read(self, fields: Mapping[str, Any], normalizer: read.Normalizer) -> dict[str, Scalar]:
+        given = fields.get("bias", [0] * self.categories)
+        if "categories" not in fields and isinstance(given, list | tuple) and len(given) > 2:
+            self.categories = read.whole(len(given), "categories", limits.CATEGORIES)
+        bias = read_energies(given, self.categories, "bias")
+        entries = read.listed(
+            fields.get("weights", []), "weights", len(self.states), "one a parent"
+        )
+        values: dict[str, Scalar] = {}
+        spill = {}
+        for parent, (name, entry, size) in enumerate(zip(self.parent_names, entries, self.states)):
+            what = f"the weights for {name!r}"
+            many = read.is_list(entry)
+            rows = [
+                read_energies(row, self.categories, what) for row in (entry if many else [entry])
+            ]
+            if len(rows) not in (size - 1, size):
+                raise InputError(f"{what} have {len(rows)} rows but need {size - 1} or {size}")
+            first = rows.pop(0) if len(rows) == size else [ZERO] * self.categories
+            bias = [b + w for b, w in zip(bias, first)]
+            for state, row in enumerate(rows, 1):
+                change = [w - base for w, base in zip(row, first)]
+                spill[self.parents[parent], state] = change[0]
+                values.update(zip(self._keys(parent, state), (w - change[0] for w in change[1:])))
+        self.spill = spill
+        return dict(zip(self._keys(), (b - bias[0] for b in bias[1:]))) | values
+
+    def write(self) -> dict[str, Any]:
+        def row(parent: int | None = None, state: int = 1) -> Any:
+            return write_energies([self.coefficient(key) for key in self._keys(parent, state)])
+
+        weights = [
+            row(i) if size == self.categories == 2 else [row(i, h) for h in range(1, size)]
+            for i, size in enumerate(self.states)
+        ]
+        wide = {"categories": self.categories} if self.categories > 2 else {}
+        return {**wide, "bias": row(), "weights": weights}
+
+    def check_form(self) -> None:
+        for value in self.coefficients().values():
+            check_exponent(value)
+
+    def _energies(self, configuration: Configuration) -> tuple[Scalar, ...]:
+        rows = [self._keys(), *(self._keys(i, h) for i, h in enumerate(configuration) if h)]
+        return tuple(total(map(self.coefficient, keys)) for keys in zip(*rows))
+
+    def _weights(self, configuration: Configuration) -> tuple[Scalar, ...]:
+        return (ONE, *map(exp, self._energies(configuration)))
+
+    def depends(self, parent: int) -> bool:
+        keys = (key for h in range(1, self.states[parent]) for key in self._keys(parent, h))
+        return any(exp(self.coefficient(key)) != 1 for key in keys)

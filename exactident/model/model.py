@@ -1,0 +1,335 @@
+"""A discrete latent bipartite model."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+from math import lcm, prod
+from typing import TYPE_CHECKING, Any
+
+from exactident.algebra.balls import sign
+from exactident.algebra.expression import (
+    Expression,
+    Scalar,
+    brief,
+    substitute,
+    symbols,
+    text,
+    total,
+)
+from exactident.algebra.expression import parts as halves
+from exactident.algebra.parser import bounded
+from exactident.display import Plotted
+from exactident.errors import InputError, located, quote, unknown
+from exactident.model import configurations, fields, reader
+from exactident.model.graph import Graph
+from exactident.model.interior import interior_point
+from exactident.model.item import Item
+from exactident.model.part import Part
+from exactident.model.prior import Factor, Prior
+
+if TYPE_CHECKING:
+    from exactident.algebra.matrix import Matrix
+    from exactident.model.tensor import Tensor
+
+Names = Iterable[str] | str
+
+
+class Model(Plotted):
+    """Latents with a prior, and items that are independent given them. Immutable.
+
+    Takes the keys of a model file, as a dictionary or as keywords. With `normalize`, probabilities
+    that do not sum to 1 are divided by their sum, and the model keeps a record of that.
+
+    >>> model = Model(
+    ...     latents=["flu"],
+    ...     prior={"joint": ["3/4", "1/4"]},
+    ...     items=[{"name": "fever", "parents": ["flu"], "table": [[0.9, 0.1], ["1-p", "p"]]}],
+    ... )
+    >>> model.scope, model.symbols
+    ('generic', ('p',))
+    >>> model.set(p="1/2").tensor()[1]
+    Fraction(1, 5)
+    """
+
+    #: How the input was read, for the report. No part of the model.
+    notes: tuple[str, ...] = ()
+
+    def __init__(
+        self, source: Mapping[str, Any] | None = None, /, *, normalize: bool = False, **keys: Any
+    ) -> None:
+        top = {**fields.mapping({} if source is None else source, "a model"), **keys}
+        normalizer = fields.Normalizer(normalize)
+        prior, items = reader.read_parts(top, normalizer)
+        self.normalized = reader.read_record(top.get("normalized", [])) + normalizer.record
+        hint = reader.read_assignments(top.get("interior", {}), "interior")
+        defaults = reader.read_assignments(top.get("values", {}), "values")
+        with located("values"):
+            parts = _assigned([prior, *items], defaults)
+        self._general = ([prior, *items], defaults) if defaults else None
+        self._adopt(parts, hint)
+
+    def _adopt(self, parts: Sequence[Any], hint: Mapping[str, Scalar]) -> None:
+        self.prior: Prior = parts[0]
+        self.items: tuple[Item, ...] = tuple(parts[1:])
+        self.latents, self.states = self.prior.latents, self.prior.states
+        self.item_names = tuple(item.name for item in self.items)
+        self.item_index = {name: j for j, name in enumerate(self.item_names)}
+        self.latent_index = {name: k for k, name in enumerate(self.latents)}
+        open_constraints = [value for part in parts for value in _validated(part)]
+        rational = {name: value for name, value in hint.items() if isinstance(value, Fraction)}
+        #: Values of the symbols at which every probability that varies is strictly positive.
+        self.interior = interior_point(open_constraints, rational)
+
+    def replace(self, parts: Sequence[Part], hint: Mapping[str, Scalar] | None = None) -> Model:
+        """The model with this prior and these items, in the order of `parts`."""
+        other = object.__new__(Model)
+        other.normalized, other.notes, other._general = self.normalized, self.notes, None
+        other._adopt(parts, self.interior if hint is None else hint)
+        return other
+
+    @property
+    def parts(self) -> list[Part]:
+        """The prior, then the items."""
+        return [self.prior, *self.items]
+
+    def set(self, values: Mapping[Any, Any] | None = None, /, **more: Any) -> Model:
+        """The model with symbols fixed at numbers, or tied to expressions in other symbols."""
+        given = reader.read_assignments({**fields.mapping(values or {}, "set"), **more}, "set")
+        if self._general is None:
+            return self.replace(_assigned(self.parts, given))
+        general = _assigned(self._general[0], given)
+        used = _named_symbols(general)
+        stems = {part.stem for part in general if part.values is None}
+        defaults = {
+            name: substitute(value, given)
+            for name, value in self._general[1].items()
+            if name not in given and (name in used or name.partition("_")[0] in stems)
+        }
+        other = self.replace(_assigned(general, defaults))
+        other._general = general, defaults
+        return other
+
+    def symbolic(self) -> Model:
+        """The model without the ``[values]`` that its file gives to its symbols."""
+        return self if self._general is None else self.replace(*self._general)
+
+    @cached_property
+    def graph(self) -> Graph:
+        return Graph({item.name: item.parent_names for item in self.items}, self.latents)
+
+    @cached_property
+    def scope(self) -> str:
+        """What a claim on this model is about: ``"point"``, or with symbols ``"generic"``."""
+        is_generic = any(p.values is None and next(p.generic_keys(), None) for p in self.parts)
+        return "generic" if is_generic or _named_symbols(self.parts) else "point"
+
+    @cached_property
+    def symbols(self) -> tuple[str, ...]:
+        """The names of all symbols, those of generic items and priors included."""
+        values = (value for part in self.parts for value in part.coefficients().values())
+        return tuple(dict.fromkeys(name for value in values for name in sorted(symbols(value))))
+
+    @cached_property
+    def has_positive_prior(self) -> bool:
+        return self.prior.zero() is None
+
+    @cached_property
+    def root(self) -> int:
+        """The common denominator of everything that is exponentiated."""
+        exponents = (p.values for p in self.parts if p.values and p.link in ("logit", "exp"))
+        terms = (halves(value)[0] for values in exponents for value in values.values())
+        return lcm(*{c.denominator for top in terms for c in top.values()})
+
+    @property
+    def is_rbm(self) -> bool:
+        return self.prior.kind == "rbm"
+
+    def parents(self, items: Iterable[int]) -> list[int]:
+        """The latents that are a parent of one of these items."""
+        return sorted({k for j in items for k in self.items[j].parents})
+
+    def names(self, items: Iterable[int]) -> list[str]:
+        return [self.item_names[j] for j in items]
+
+    def cells(self, items: Iterable[int]) -> int:
+        """How many configurations these items have."""
+        return prod(self.items[j].categories for j in items)
+
+    def sizes(self, latents: Iterable[int]) -> list[int]:
+        return [self.states[k] for k in latents]
+
+    def reach(self, items: Iterable[int], latents: Iterable[int] = ()) -> list[int]:
+        """The latents that a sum for the distribution of these items and latents runs over."""
+        found = {*self.parents(items), *latents}
+        while self.is_rbm:  # an RBM's other items tie its latents together
+            more = {k for i in self.items if not found.isdisjoint(i.parents) for k in i.parents}
+            if more <= found:
+                break
+            found |= more
+        return sorted(found)
+
+    def factors(
+        self, latents: Sequence[int], kept: Iterable[int] = (), up_to_scale: bool = False
+    ) -> list[Factor]:
+        """Functions of the `reach`, whose product weighs each of its configurations.
+
+        In a directed model that weight is the prior. In an RBM it is the weight to give to the
+        `kept` items' own weights, which are not normalised. With `up_to_scale`, a marginal of the
+        generic joint prior is a list of fresh symbols, in place of long sums.
+        """
+        if up_to_scale and self.prior.is_free:
+            return [
+                (tuple(latents), self.prior.free_weights(configurations.count(self.sizes(latents))))
+            ]
+        factors = self.prior.factors(latents)
+        if self.is_rbm:
+            inside, skipped = frozenset(latents), frozenset(kept)
+            for j, item in enumerate(self.items):
+                if j not in skipped and not inside.isdisjoint(item.parents):
+                    configurations.count(item.states)
+                    sums = [total(item.weights(c)) for c in configurations.every(item.states)]
+                    factors.append((item.parents, sums))
+        return factors
+
+    def tensor(self, keep: Names | None = None) -> Tensor:
+        """The population tensor, or its marginal on the items to `keep`."""
+        from exactident.model.population import population_tensor
+
+        every = range(len(self.items))
+        kept = list(every) if keep is None else fields.positions(keep, self.item_index, "item")
+        return population_tensor(self, kept)
+
+    def marginal(self, keep: Names) -> Tensor:
+        """The marginal tensor of these items, as `Tensor.marginal` would give it."""
+        return self.tensor(keep)
+
+    def unfold(self, rows: Names, cols: Names | None = None) -> Matrix:
+        """The unfolding that `Tensor.unfold` would give, from the marginal that it needs."""
+        left, right = (
+            [self.item_names[j] for j in side]
+            for side in fields.groups(rows, cols, self.item_index)
+        )
+        return self.tensor(left + right).unfold(left, right)
+
+    def conditional(self, items: Names, given: Names | None = None) -> Matrix:
+        """P(Y_S | A): a row per configuration of the items, a column per latent configuration.
+
+        `given` chooses the latents and their order; it must hold every parent of the items.
+        """
+        from exactident.model.population import conditional
+
+        chosen = fields.positions(items, self.item_index, "item")
+        latents = fields.positions(
+            self.latents if given is None else given, self.latent_index, "latent"
+        )
+        for k in self.parents(chosen):
+            if k not in latents:
+                raise InputError(f"the items depend on {quote(self.latents[k])}; add it to given")
+        return conditional(self, chosen, latents)
+
+    def latent_table(self, rows: Names, cols: Names) -> Matrix:
+        """P(A_rows, A_cols), the joint table of two groups of latents, which may overlap."""
+        from exactident.model.population import latent_table
+
+        left, right = (fields.positions(side, self.latent_index, "latent") for side in (rows, cols))
+        return latent_table(self, left, right)
+
+    def to_json(self) -> dict[str, Any]:
+        """The canonical model object, with every parameter as a string."""
+        uniform = len(frozenset(self.states)) == 1
+        result = {
+            "format": reader.MODEL_FORMAT,
+            "latents": list(self.latents),
+            "states": self.states[0] if uniform else list(self.states),
+            **self.prior.to_object(),
+            "items": [item.to_object() for item in self.items],
+        }
+        if self.interior:
+            result["interior"] = {name: text(value) for name, value in self.interior.items()}
+        if self.normalized:
+            result["normalized"] = [dict(entry) for entry in self.normalized]
+        return result
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of the canonical object. Every random choice is seeded from it."""
+        return hashlib.sha256(json.dumps(self.to_json(), sort_keys=True).encode()).hexdigest()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Model) and self.digest == other.digest
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+    def __repr__(self) -> str:
+        return f"<Model: {len(self.latents)} latents, {len(self.items)} items, scope {self.scope}>"
+
+
+def _named_symbols(parts: Iterable[Part]) -> frozenset[str]:
+    values = (v for part in parts for v in (part.values or {}).values() if type(v) is Expression)
+    return frozenset(name for value in values for name in symbols(value))
+
+
+def _place(part: Part) -> str:
+    return f"item {quote(part.name)}" if isinstance(part, Item) else "prior"
+
+
+def _validated(part: Part) -> list[Expression]:
+    """Check what holds no symbol, and return the values that the symbols must keep positive."""
+    if part.values is None:
+        return []
+    found = []
+    with located(_place(part)):
+        part.check_form()
+        for value, what in part.constraints():
+            if isinstance(value, Expression) and symbols(value):
+                found.append(value)
+            elif sign(value) < 0:
+                raise InputError(f"{what} is {brief(value)}, which is negative")
+    return found
+
+
+def _assigned(parts: Sequence[Part], given: Mapping[str, Scalar]) -> list[Part]:
+    """The parts with symbols replaced. A generic part is written out if its symbols are named."""
+    if not given:
+        return list(parts)
+    named = given.keys() | {name for value in given.values() for name in symbols(value)}
+    stems = {name.partition("_")[0] for name in named if "_" in name}
+    parts = [p.replace(p.coefficients()) if p.stem in stems else p for p in parts]
+    known = _named_symbols(parts)
+    for name in given:
+        if name not in known:
+            first = (
+                f"{p.stem}_{key}"
+                for p in parts
+                if p.values is None
+                for key, _ in zip(p.generic_keys(), range(8))
+            )
+            raise unknown("symbol", name, [*sorted(known), *first])
+    try:
+        values = _resolved(given)
+        return [
+            part.replace({k: bounded(substitute(v, values)) for k, v in part.values.items()})
+            if part.values
+            else part
+            for part in parts
+        ]
+    except ZeroDivisionError:
+        raise InputError("these values make a denominator zero") from None
+
+
+def _resolved(given: Mapping[str, Scalar]) -> dict[str, Scalar]:
+    """Follow chains such as p = q, q = 1/3. A symbol may stand in its own value, as in p = 2*p."""
+    done: dict[str, Scalar] = {}
+    waiting = dict(given)
+    while waiting:
+        ready = [n for n, value in waiting.items() if not (symbols(value) - {n}) & waiting.keys()]
+        if not ready:
+            raise InputError(f"the values of {', '.join(waiting)} are given in a circle")
+        for name in ready:
+            done[name] = bounded(substitute(waiting.pop(name), done))
+    return done

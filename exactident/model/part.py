@@ -1,0 +1,104 @@
+"""What a prior and an item have in common: named coefficients."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
+from fractions import Fraction
+from itertools import islice
+from typing import Any, Self
+
+from exactident import limits
+from exactident.algebra.expression import ZERO, Scalar, brief, exp, generators, parts, symbol
+from exactident.errors import InputError, quote
+
+#: A value that must not be negative, and what it is the probability of.
+Constraint = tuple[Scalar, str]
+
+
+class Part(ABC):
+    """A prior or an item.
+
+    Its coefficients vary freely: where probabilities sum to 1, the first is not a coefficient. A
+    generic part stores none. It makes up the symbol ``{stem}_{key}`` for each when asked, and no
+    other part of its model holds those symbols.
+    """
+
+    stem: str
+    #: How coefficients become probabilities: "identity", "logit", "probit" or "exp".
+    link = "identity"
+    #: The coefficients by key, or None if the part is generic. One that is left out is zero.
+    values: dict[str, Scalar] | None = None
+
+    def __init__(self) -> None:
+        self._cache: dict[Any, Any] = {}
+
+    @abstractmethod
+    def generic_keys(self) -> Iterator[str]:
+        """The keys of the generic member's coefficients."""
+
+    def constraints(self) -> Iterable[Constraint]:
+        """Values that are all at least 0 only if the coefficients are valid."""
+        return ()
+
+    def check_form(self) -> None:
+        """Refuse a coefficient that is not of the form that the family takes."""
+        for value in (self.values or {}).values():
+            refuse_log(value)
+
+    def symbol(self, key: str) -> Scalar:
+        return symbol(f"{self.stem}_{key}")
+
+    def coefficient(self, key: str) -> Scalar:
+        return self.symbol(key) if self.values is None else self.values.get(key, ZERO)
+
+    def coefficients(self) -> dict[str, Scalar]:
+        if self.values is not None:
+            return self.values
+        keys = list(islice(self.generic_keys(), limits.PARAMETERS + 1))
+        limits.require(len(keys), limits.PARAMETERS, "or more coefficients of one prior or item")
+        return {key: self.symbol(key) for key in keys}
+
+    def replace(self, values: Mapping[str, Scalar]) -> Self:
+        """The same part with other coefficients."""
+        other = copy(self)
+        other.values, other._cache = dict(values), {}
+        return other
+
+
+def refuse_log(value: Scalar) -> None:
+    if not isinstance(value, Fraction) and any("(" in name for name in generators(value)):
+        raise InputError(
+            f"{brief(value)}: log is legal only under a logit, a weight or an RBM energy"
+        )
+
+
+def check_exponent(value: Scalar) -> None:
+    """Refuse what `exp` does not take, and what is too large for it."""
+    for coefficient in parts(value)[0].values():
+        limits.require(int(abs(coefficient)), limits.LINK_ARGUMENT, "under a link or exponential")
+    if not isinstance(value, Fraction):
+        exp(value)
+
+
+class Stems:
+    """Hands out distinct stems: a letter, then letters and digits, so that ``_`` ends a stem."""
+
+    def __init__(self, taken: Iterable[str]) -> None:
+        self.taken = set(taken)
+
+    def take(self, given: object, name: str) -> str:
+        """The `given` stem, or if that is None a free one that looks like `name`."""
+        if given is None:
+            base = re.sub("[^A-Za-z0-9]", "", name)[:40]
+            stem = base = base if base[:1].isalpha() else "Y" + base
+            while stem in self.taken:
+                stem = f"{base}x{len(self.taken)}" if stem == base else stem + "x"
+        elif not isinstance(given, str) or not re.fullmatch("[A-Za-z][A-Za-z0-9]{0,99}", given):
+            raise InputError(f"a stem is a letter, then letters and digits, not {quote(given)}")
+        elif given in self.taken:
+            raise InputError(f"the stem {quote(given)} is in use elsewhere; choose another")
+        else:
+            stem = given
+        self.taken.add(stem)
+        return stem

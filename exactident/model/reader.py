@@ -1,0 +1,171 @@
+"""From a model object, as a file holds it, to a prior and items."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from exactident import limits
+from exactident.algebra.expression import ZERO, Scalar
+from exactident.algebra.parser import is_name
+from exactident.errors import InputError, located, quote, unknown
+from exactident.model import fields
+from exactident.model.families import FAMILIES
+from exactident.model.families.rbm import RbmItem
+from exactident.model.item import Item
+from exactident.model.part import Stems
+from exactident.model.prior import Prior, RbmPrior, read_prior
+
+MODEL_FORMAT = "exactident-model/1"
+KEYS = (
+    *("format", "latents", "states", "prior", "latent_biases", "items"),
+    *("values", "interior", "normalized"),
+)
+_ITEM_KEYS = ("name", "parents", "family", "categories", "stem")
+_NUMBER_KEYS = {"joint", "profiles", "marginals", "latent_biases"}.union(
+    *(family.number_keys for family in FAMILIES.values())
+)
+_STEM_OF_SYMBOL = re.compile(r"(?<!\w)([A-Za-z][A-Za-z0-9]*)_")
+
+
+def read_parts(top: Mapping[str, Any], normalizer: fields.Normalizer) -> tuple[Prior, list[Item]]:
+    if not isinstance(version := top.get("format", MODEL_FORMAT), str) or version != MODEL_FORMAT:
+        raise InputError(
+            f"the format is {quote(version)}, but this release reads {quote(MODEL_FORMAT)}; "
+            "check the file, or upgrade exactident"
+        )
+    fields.mapping(top, "a model", KEYS)
+    latents = fields.names(fields.required(top, "latents"), "latents")
+    limits.require(len(latents), limits.LATENTS, "latents")
+    states = _read_states(top.get("states", 2), len(latents))
+    entries = fields.listed(fields.required(top, "items"), "items")
+    limits.require(len(entries), limits.ITEMS, "items")
+    if not entries:
+        raise InputError("a model needs at least one item")
+    tables = [fields.mapping(entry, f"item {i}") for i, entry in enumerate(entries, 1)]
+    for i, table in enumerate(tables, 1):
+        if "name" not in table:
+            raise InputError(f"item {i}: the key 'name' is missing")
+    names = fields.names([table["name"] for table in tables], "items")
+
+    given = top.get("prior")
+    holders = [top, *tables, *([given] if isinstance(given, Mapping) else [])]
+    numbers = [table[key] for table in holders for key in table.keys() & _NUMBER_KEYS]
+    stems = Stems(_stems_in(numbers))
+    is_rbm = any(isinstance(t.get("family"), str) and t["family"] == "rbm" for t in tables)
+    if is_rbm and "prior" in top:
+        raise InputError("an RBM has no separate prior; remove it, and give latent_biases")
+    if not is_rbm and "latent_biases" in top:
+        raise InputError("only an RBM has latent_biases; give a prior")
+    with located("prior"):
+        prior = (
+            RbmPrior(latents, states, stems.take(None, RbmPrior.usual_stem))
+            if is_rbm
+            else read_prior(_prior_table(top), latents, states, stems, normalizer)
+        )
+    known = {name: k for k, name in enumerate(latents)}
+    items = []
+    for name, table in zip(names, tables):
+        with located(f"item {quote(name)}"):
+            items.append(_read_item(name, table, prior, known, stems, normalizer))
+            if is_rbm and items[-1].family != "rbm":
+                raise InputError(
+                    "an RBM cannot be mixed with other families; make every item 'rbm'"
+                )
+    if isinstance(prior, RbmPrior):
+        is_generic = all(item.values is None for item in items)
+        prior.read(top.get("latent_biases", "generic" if is_generic else {}), _spill(items))
+    return prior, items
+
+
+def _prior_table(top: Mapping[str, Any]) -> Any:
+    if "prior" not in top:
+        raise InputError('it is missing; add [prior] with generic = "joint", or with numbers')
+    return top["prior"]
+
+
+def _read_states(given: Any, size: int) -> list[int]:
+    if fields.is_list(given):
+        entries = fields.listed(given, "states", size, "one for each latent")
+        return [fields.whole(entry, "states", limits.STATES) for entry in entries]
+    return [fields.whole(given, "states", limits.STATES)] * size
+
+
+def _stems_in(values: Any, depth: int = 0) -> Iterator[str]:
+    """The stems that the user's own symbols begin with. No generic part may take one."""
+    limits.require(depth, 6, "levels of nested lists")
+    for value in values:
+        if isinstance(value, str):
+            if "_" in value:
+                yield from _STEM_OF_SYMBOL.findall(value)
+        elif isinstance(value, list | tuple):
+            yield from _stems_in(value, depth + 1)
+        elif isinstance(value, Mapping):
+            yield from _stems_in(value.values(), depth + 1)
+        elif type(value).__module__.startswith(("sympy", "numpy", "exactident")):
+            inner = value.tolist() if hasattr(value, "tolist") else str(value)
+            yield from _stems_in([inner], depth + 1)
+
+
+def _read_item(
+    name: str,
+    table: Mapping[str, Any],
+    prior: Prior,
+    known: Mapping[str, int],
+    stems: Stems,
+    normalizer: fields.Normalizer,
+) -> Item:
+    family = table.get("family", "table")
+    if not isinstance(family, str) or family not in FAMILIES:
+        raise unknown("family", family, FAMILIES)
+    kind = FAMILIES[family]
+    allowed = (*_ITEM_KEYS, *kind.number_keys, *kind.option_keys)
+    for key in table.keys() - allowed:
+        if owners := [f for f, k in FAMILIES.items() if key in k.number_keys + k.option_keys]:
+            raise InputError(
+                f"a {family!r} item has no key {quote(key)}; remove it, or set family = "
+                + " or ".join(map(quote, owners))
+            )
+        raise unknown("key", key, allowed)
+    listed = fields.listed(fields.required(table, "parents"), "parents")
+    limits.require(len(listed), limits.PARENTS, "parents")
+    parents = fields.positions(listed, known, "parent")
+    stem = stems.take(table.get("stem"), name)
+    item = kind(name, family, stem, parents, prior.latents, prior.states)
+    item.categories = fields.whole(table.get("categories", 2), "categories", limits.CATEGORIES)
+    if item.binary and item.categories != 2:
+        raise InputError(f"the family {quote(family)} has two categories; use 'table' or 'rbm'")
+    item.configure(table)
+    if any(key in table for key in kind.number_keys):
+        item.values = item.read(table, normalizer)
+    return item
+
+
+def _spill(items: Sequence[Item]) -> dict[tuple[int, int], Scalar]:
+    result: dict[tuple[int, int], Scalar] = defaultdict(lambda: ZERO)
+    for item in items:
+        if isinstance(item, RbmItem):
+            for place, energy in item.spill.items():
+                result[place] += energy
+    return result
+
+
+def read_assignments(given: object, what: str) -> dict[str, Scalar]:
+    """A table from symbols to values."""
+    values = {}
+    for key, value in fields.mapping(given, what).items():
+        if not is_name(name := str(key)):
+            raise InputError(f"{what}: {quote(key)} is not a symbol")
+        values[name] = fields.number(value, f"{what}: {name}")
+    return values
+
+
+def read_record(given: object) -> list[dict[str, str]]:
+    """The record of probabilities that were divided by their sum."""
+    record = [
+        fields.mapping(e, "normalized", ("place", "sum"))
+        for e in fields.listed(given, "normalized")
+    ]
+    if not all(isinstance(entry.get(key), str) for entry in record for key in ("place", "sum")):
+        raise InputError("normalized: each entry needs a place and a sum, both in quotes")
+    return [dict(entry) for entry in record]

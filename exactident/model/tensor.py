@@ -1,0 +1,205 @@
+"""The joint distribution of some items, cell by cell."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import cached_property
+from math import gcd, lcm, prod
+from typing import Any
+
+import numpy as np
+
+from exactident import limits
+from exactident.algebra.expression import brief
+from exactident.algebra.matrix import Matrix, equal_entries, public
+from exactident.algebra.witness import Array
+from exactident.display import Exported
+from exactident.errors import InputError
+from exactident.model import configurations, fields
+
+#: NumPy arrays have at most this many axes.
+_AXES = 32
+
+
+class Tensor(Exported):
+    """An exact probability tensor, with an axis per item.
+
+    Parameters
+    ----------
+    cells : nested lists, or a NumPy or SymPy array
+        Rational numbers that sum to 1. A float is read as its shortest decimal.
+    items : names, optional
+        Y1, Y2, ... by default.
+    normalize : bool
+        Divide the cells by their sum.
+
+    Attributes
+    ----------
+    weights, denominator
+        The cells are ``weights / denominator``. In a rational tensor these are Python integers;
+        otherwise they are SymPy expressions.
+
+    >>> tensor = Tensor([[3, 1], [1, 3]], normalize=True)
+    >>> tensor[0, 1], tensor.marginal(["Y2"])[0]
+    (Fraction(1, 8), Fraction(1, 2))
+    """
+
+    __hash__ = None  # type: ignore[assignment]
+    #: How the input was read, for the report.
+    notes: tuple[str, ...] = ()
+
+    def __init__(self, cells: Any, items: Iterable[str] | None = None, normalize: bool = False):
+        try:
+            array = np.array(cells.tolist() if hasattr(cells, "tolist") else cells, dtype=object)
+        except ValueError:
+            array = np.array(None)
+        if not 0 < array.ndim <= _AXES or not array.size:
+            raise InputError(
+                "a tensor needs nested lists of numbers, with one length at each depth"
+            )
+        limits.require(array.size, limits.CELLS, "cells")
+        names = [f"Y{j + 1}" for j in range(array.ndim)] if items is None else list(items)
+        fields.listed(names, "items", array.ndim, "one for each axis")
+        weights, denominator = _over_one_denominator(array)
+        mass = sum(weights)
+        if mass != denominator and not (normalize and mass):
+            raise InputError(
+                f"the cells sum to {brief(Fraction(mass, denominator))}, not 1; correct them, "
+                "or let normalize=True divide by the sum"
+            )
+        table = np.array(weights, dtype=object).reshape(array.shape)
+        self._hold(table, mass, fields.names(names, "items"))
+
+    def _hold(self, weights: Array, denominator: Any, items: Sequence[str]) -> None:
+        self.weights, self.denominator, self.items = weights, denominator, tuple(items)
+        self.shape: tuple[int, ...] = weights.shape
+        self.is_rational = isinstance(denominator, int)
+        self.item_index = {name: j for j, name in enumerate(self.items)}
+
+    @classmethod
+    def from_weights(cls, weights: Array, denominator: Any, items: Sequence[str]) -> Tensor:
+        """Wrap an object array whose entries are known to be valid and to sum to `denominator`."""
+        tensor = object.__new__(cls)
+        tensor._hold(weights, denominator, items)
+        return tensor
+
+    def _cell(self, weight: Any) -> Any:
+        if self.is_rational:
+            return Fraction(weight, self.denominator)
+        return public(weight / self.denominator)
+
+    def __getitem__(self, index: int | tuple[int, ...]) -> Any:
+        """The probability of one cell: a `Fraction`, or a SymPy expression."""
+        found = self.weights[index]
+        if isinstance(found, np.ndarray):
+            raise IndexError(f"a cell needs one category for each of the {len(self.items)} items")
+        return self._cell(found)
+
+    def summed(self, axes: Sequence[int]) -> Array:
+        """The weights of the marginal on these axes, in this order."""
+        others = [j for j in range(len(self.items)) if j not in axes]
+        sizes = [self.shape[j] for j in axes]
+        table = self.weights.transpose([*axes, *others]).reshape(prod(sizes), -1)
+        result: Array = (table.sum(axis=1) if others else table).reshape(sizes)
+        return result
+
+    def marginal(self, keep: Iterable[str] | str) -> Tensor:
+        """The tensor of these items alone, in this order."""
+        axes = fields.positions(keep, self.item_index, "item")
+        return self.from_weights(self.summed(axes), self.denominator, [self.items[j] for j in axes])
+
+    def unfold(self, rows: Iterable[str] | str, cols: Iterable[str] | str | None = None) -> Matrix:
+        """The joint table of two groups of items. Without `cols`, all that are not rows."""
+        sides = fields.groups(rows, cols, self.item_index)
+        left, right = ([self.shape[j] for j in side] for side in sides)
+        weights = self.summed(sides[0] + sides[1]).reshape(prod(left), prod(right))
+        return Matrix(
+            np.frompyfunc(self._cell, 1, 1)(weights),
+            configurations.labels(left),
+            configurations.labels(right),
+            *([self.items[j] for j in side] for side in sides),
+        )
+
+    def to_numpy(self) -> Array:
+        """The cells, as an array of objects."""
+        return np.asarray(np.frompyfunc(self._cell, 1, 1)(self.weights), dtype=object)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        return self.to_numpy().astype(dtype or object)
+
+    def tolist(self) -> Any:
+        return self.to_numpy().tolist()
+
+    def to_sympy(self) -> Any:
+        import sympy
+
+        return sympy.ImmutableDenseNDimArray(self.to_numpy().ravel().tolist(), self.shape)
+
+    def to_integers(self) -> dict[str, Any]:
+        """The ``items``, the ``shape``, and flat integer ``weights`` in proportion to the cells."""
+        if not self.is_rational:
+            raise InputError(
+                "this tensor holds symbols or transcendental numbers, but must be rational; "
+                "fix the symbols with --set, or use the model itself"
+            )
+        weights = self.weights.ravel().tolist()
+        return {"items": list(self.items), "shape": list(self.shape), "weights": weights}
+
+    @cached_property
+    def common_factor(self) -> int:
+        """The greatest common divisor of a rational tensor's weights."""
+        return gcd(*self.to_integers()["weights"])
+
+    @cached_property
+    def digest(self) -> str:
+        """SHA-256 of the names, the shape and the cells, as docs/certificates.md specifies."""
+        weights, common = self.to_integers()["weights"], self.common_factor
+        result = hashlib.sha256(json.dumps([self.items, self.shape]).encode())
+        for start in range(0, len(weights), 2**14):
+            chunk = weights[start : start + 2**14]
+            chunk = chunk if common == 1 else [weight // common for weight in chunk]
+            result.update(("%x," * len(chunk) % tuple(chunk)).encode())
+        return result.hexdigest()
+
+    def reference(self) -> dict[str, Any]:
+        """What a certificate holds in place of the tensor."""
+        return {"items": list(self.items), "shape": list(self.shape), "sha256": self.digest}
+
+    def __eq__(self, other: object) -> bool:
+        """Whether the items are the same, and the cells equal as identities in any symbols."""
+        if not isinstance(other, Tensor):
+            return NotImplemented
+        if (self.items, self.shape) != (other.items, other.shape):
+            return False
+        if self.is_rational and other.is_rational:
+            return bool(
+                np.all(self.weights * other.denominator == other.weights * self.denominator)
+            )
+        return equal_entries(self.to_numpy(), other.to_numpy())
+
+    def __repr__(self) -> str:
+        return f"<Tensor of {len(self.items)} items, {prod(self.shape):,} cells>"
+
+
+def _over_one_denominator(array: Array) -> tuple[list[int], int]:
+    values = []
+    for i, entry in enumerate(array.flat):
+        try:
+            value = entry if type(entry) in (int, Fraction) else fields.number(entry, "its value")
+            if not isinstance(value, int | Fraction) or value.numerator < 0:
+                raise InputError(f"{brief(value)} is not a rational number that is at least 0")
+        except InputError as error:
+            place = tuple(map(int, np.unravel_index(i, array.shape)))
+            raise type(error)(f"cell {place}: {error}") from None
+        values.append(value)
+    denominator = 1
+    for part in {value.denominator for value in values}:
+        denominator = lcm(denominator, part)
+        limits.require(
+            denominator.bit_length() * len(values), limits.TENSOR_BITS, "bits in a tensor"
+        )
+        limits.require(denominator.bit_length(), 2**20, "bits in the cells' common denominator")
+    return [v.numerator * (denominator // v.denominator) for v in values], denominator
