@@ -1,0 +1,143 @@
+"""Lower bounds on the rank of an unfolding."""
+
+from collections.abc import Sequence
+from math import prod
+from typing import Any
+
+from .families import Configuration, every, from_label
+from .model import Model, restricted
+from .schema import MINOR_SIZE, chosen, integer, listing, need, record, say, sequence, string, table
+from .span import functionals, span_at_least
+from .tensor import Tensor
+from .witness import Witness, read_witness
+
+Sides = dict[str, list[int]]
+OTHER = {"rows": "cols", "cols": "rows"}
+
+
+def lower_bound(subject: Model | Tensor, sides: Sides, given: Any) -> int:
+    rules = ["one", "cells", *(["minor", "cover"] if isinstance(subject, Model) else [])]
+    rule = string(table(given, "a lower bound").get("rule"), "a rule for a lower bound", rules)
+    if rule == "one":
+        record(given, "the rule one", "rule")
+        say("The rank is at least 1, since the cells sum to 1.")
+        return 1
+    if isinstance(subject, Tensor) or rule == "cells":
+        return _cells(subject, sides, given)
+    return _minor(subject, sides, given) if rule == "minor" else _cover(subject, sides, given)
+
+
+def _weights(
+    model: Model,
+    witness: Witness,
+    items: list[int],
+    latents: list[int],
+    listed: list[Configuration],
+) -> list[Any]:
+    result = [witness.rational(1)] * len(listed)
+    for own, values in model.factors(latents, items):
+        numbers = {c: witness.value(value) for c, value in values.items()}
+        result = witness.times(result, [numbers[c] for c in restricted(listed, latents, own)])
+    return result
+
+
+def _minor(model: Model, sides: Sides, given: Any) -> int:
+    step = record(given, "a minor", "rule rows cols size witness determinant", "support")
+    rows, cols = (
+        chosen(step[side], {model.items[j].name: j for j in sides[side]}, "an item of a minor")
+        for side in OTHER
+    )
+    size, witness = integer(step["size"], "a size", 1, MINOR_SIZE), read_witness(step["witness"])
+    latents = model.reach(rows + cols)
+    if "support" in step:  # a polynomial in the prior that is not zero here is not zero
+        need(model.prior.is_free, "only the generic joint prior may be given a support")
+        listed = [from_label(c, model.sizes(latents)) for c in sequence(step["support"], "support")]
+        need(listed, "the support is empty")
+        weights = list(map(witness.value, model.prior.free_weights(len(listed))))
+    else:
+        listed = every(model.sizes(latents))
+        weights = _weights(model, witness, rows + cols, latents, listed)
+    left, right = (
+        functionals(model, witness, side, latents, listed, size, not model.is_rbm)
+        for side in (rows, cols)
+    )
+    matrix = witness.product([witness.times(row, weights) for row in left], list(zip(*right)))
+    witness.invertible(matrix, step["determinant"])
+    say(
+        f"Minor: {size} combinations of the rows and {size} of the columns give a matrix that is "
+        f"invertible {witness.where}. So the rank is at least {size}."
+    )
+    return size
+
+
+def _cell_functions(
+    model: Model, witness: Witness, items: list[int], latents: list[int], cells: Sequence[int]
+) -> list[list[Any]]:
+    listed = every(model.sizes(latents))
+    result, stride = [[witness.rational(1)] * len(listed)] * len(cells), 1
+    for item in (model.items[j] for j in reversed(items)):
+        own = restricted(listed, latents, item.parents)
+        column = item.weights if model.is_rbm else item.distribution
+        values = {c: list(map(witness.value, column(c))) for c in set(own)}
+        picked = (cell // stride % item.categories for cell in cells)
+        result = [witness.times(row, [values[c][v] for c in own]) for row, v in zip(result, picked)]
+        stride *= item.categories
+    return result
+
+
+def _cells(subject: Model | Tensor, sides: Sides, given: Any) -> int:
+    step = record(given, "a minor of cells", "rule rows cols witness determinant")
+    size, witness = (
+        integer(len(sequence(step["rows"], "rows")), "a size", 1, MINOR_SIZE),
+        read_witness(step["witness"]),
+    )
+    rows, cols = (
+        [
+            integer(i, "a cell", 0, extent(subject, sides[side]) - 1)
+            for i in sequence(step[side], side, size)
+        ]
+        for side in OTHER
+    )
+    if isinstance(subject, Tensor):
+        unfolding = subject.unfold(sides["rows"], sides["cols"])
+        matrix = [[witness.value(unfolding[r][c]) for c in cols] for r in rows]
+    else:
+        items = sides["rows"] + sides["cols"]
+        latents = subject.reach(items)
+        weights = _weights(subject, witness, items, latents, every(subject.sizes(latents)))
+        left = _cell_functions(subject, witness, sides["rows"], latents, rows)
+        right = _cell_functions(subject, witness, sides["cols"], latents, cols)
+        matrix = witness.product([witness.times(row, weights) for row in left], list(zip(*right)))
+    witness.invertible(matrix, step["determinant"])
+    say(
+        f"Cells: a {size} x {size} submatrix of the unfolding is invertible {witness.where}. "
+        f"So the rank is at least {size}."
+    )
+    return size
+
+
+def extent(subject: Model | Tensor, items: Sequence[int]) -> int:
+    """The number of configurations of these items."""
+    if isinstance(subject, Tensor):
+        return prod(subject.shape[j] for j in items)
+    return prod(subject.items[j].categories for j in items)
+
+
+def _cover(model: Model, sides: Sides, given: Any) -> int:
+    step = record(given, "a cover", "rule side items children span")
+    side = string(step["side"], "a side", OTHER)
+    items, children = (
+        chosen(step[key], {model.items[j].name: j for j in sides[name]}, "an item of a cover")
+        for key, name in (("items", side), ("children", OTHER[side]))
+    )
+    need(model.prior.zero() is None, "a cover needs a positive prior")
+    need(all(model.items[j].is_full_rank_pure() for j in children), "no full-rank pure child")
+    need(model.parents(children) == model.parents(items), "the cover misses a latent")
+    bound = span_at_least(model, items, step["span"])
+    say(
+        f"Cover: the prior is positive, and each parent of S = {listing(step['items'])} has a "
+        f"full-rank pure child on the other side, among {listing(step['children'])}. So the rank "
+        "is at least that of P(Y_S | A)."
+    )
+    say(f"Columns and split: P(Y_S | A) has {bound} independent columns.")
+    return bound

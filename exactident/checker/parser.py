@@ -1,0 +1,81 @@
+"""Read the canonical text of a value: integers, symbols, + - * / ^ and a few functions."""
+
+import re
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from math import prod
+from typing import Any
+
+from .formula import ONE, Value, checked, density, exp, log, probit, symbol, total
+from .schema import Rejected, limit, need, spend, string
+
+Functions = Mapping[str, Callable[[Value], Value]]
+
+#: The functions that an exponent may hold, and those that evidence may.
+LOG: Functions = {"log": log}
+LINKS: Functions = {"exp": exp, "Phi": probit, "phi": density}
+
+_RATIONAL = re.compile(r"(-?[0-9]{1,600})(?:/([1-9][0-9]{0,600}))?")
+_TOKEN = re.compile(r"[0-9]+|\w+|\S")
+
+
+def _integer(digits: str) -> int:
+    """Python refuses to convert very long numbers in one go."""
+    if len(digits) <= 600:
+        return int(digits)
+    spend((len(digits) // 60) ** 2)
+    half = len(digits) // 2
+    return int(_integer(digits[:-half]) * 10**half + _integer(digits[-half:]))
+
+
+def parse(text: Any, functions: Functions | None = None, seen: set[str] | None = None) -> Value:
+    """The value of the text. The symbols in it are added to `seen`."""
+    if match := _RATIONAL.fullmatch(string(text, "a number")):
+        return Fraction(int(match[1]), int(match[2] or 1))
+    spend(20 * len(text))
+    tokens = _TOKEN.findall(text)[::-1]
+
+    def take(*wanted: str) -> str:
+        return str(tokens.pop()) if tokens and tokens[-1] in wanted else ""
+
+    def terms(depth: int) -> Value:
+        limit(depth, 50, "levels of nesting")
+        values = [-term(depth) if take("-") else term(depth)]
+        while sign := take("+", "-"):
+            values.append(term(depth) if sign == "+" else -term(depth))
+        return total(values)
+
+    def term(depth: int) -> Value:
+        value = power(depth)
+        while operator := take("*", "/"):
+            other = power(depth)
+            need(operator == "*" or other != 0, "division by zero")
+            value = value * other if operator == "*" else value / other
+            value = checked(value) if isinstance(value, Fraction) else value
+        return value
+
+    def power(depth: int) -> Value:
+        base = atom(depth)
+        if not take("^"):
+            return base
+        need(tokens and re.fullmatch("[0-9]{1,4}", tokens[-1]), "a power is not a small integer")
+        need(not isinstance(base, Fraction), "a number is raised to a power")
+        return prod([base] * int(tokens.pop()), start=ONE)
+
+    def atom(depth: int) -> Value:
+        token = tokens.pop() if tokens else ""
+        if token.isascii() and token.isdigit():
+            return Fraction(_integer(token))
+        if token == "(" or (token in (functions or {}) and take("(")):
+            inner = terms(depth + 1)
+            need(take(")"), "a bracket is not closed")
+            return inner if token == "(" or not functions else functions[token](inner)
+        if not re.fullmatch(r"[^\W\d]\w*", token):
+            raise Rejected(f"cannot read the expression {text!r:.60}")
+        if seen is not None:
+            seen.add(token)
+        return symbol(token)
+
+    result = terms(0)
+    need(not tokens, f"cannot read the expression {text!r:.60}")
+    return result
