@@ -1,0 +1,6 @@
+"""``python -m exactident``."""
+
+from exactident.cli import main
+
+if __name__ == "__main__":
+    main()

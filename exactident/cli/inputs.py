@@ -1,0 +1,64 @@
+"""The options that say how to read INPUT. Their names are the keywords of `load`."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def stacked(*options: Callable[[Any], Any]) -> Callable[[F], F]:
+    """Several options as one decorator."""
+
+    def decorate(function: F) -> F:
+        for option in reversed(options):
+            function = option(function)
+        return function
+
+    return decorate
+
+
+def _assignments(context: object, option: object, given: tuple[str, ...]) -> dict[str, str]:
+    values: dict[str, str] = {}
+    for entry in given:
+        name, equals, value = (part.strip() for part in entry.partition("="))
+        if not (name and equals and value):
+            raise click.BadParameter(f"{entry!r} is not of the form p=1/3 or p=q")
+        if name in values:
+            raise click.BadParameter(f"{name!r} is set twice")
+        values[name] = value
+    return values
+
+
+#: What kind of generic model a graph stands for.
+family_options = stacked(
+    click.option(
+        "--family",
+        metavar="NAME",
+        help="For a design: table (default), noisy-or, leakless-noisy-or, dina, dino, main-effect, "
+        "main-interaction, all-effect, gdina, lcdm or rbm.",
+    ),
+    click.option("--link", metavar="NAME", help="identity (default), logit or probit."),
+    click.option("--prior", metavar="KIND", help="joint (default) or independent."),
+    click.option("--states", type=int, metavar="H", help="States of each latent (default 2)."),
+    click.option(
+        "--categories", type=int, metavar="V", help="Categories of each item (default 2)."
+    ),
+)
+#: How to read a file, of any kind.
+file_options = stacked(
+    click.option("--normalize", is_flag=True, help="Divide rounded probabilities by their sum."),
+)
+input_options = stacked(
+    family_options,
+    click.option(
+        "--set",
+        multiple=True,
+        metavar="P=VALUE",
+        callback=_assignments,
+        help="Fix or tie a symbol.",
+    ),
+    click.option("--symbolic", is_flag=True, help="Leave out the [values] of a model's symbols."),
+    file_options,
+)

@@ -1,0 +1,59 @@
+"""The options that say where a result goes, and its exit status."""
+
+import json
+import os
+from typing import Any
+
+import click
+
+from exactident.cli.inputs import stacked
+from exactident.errors import InputError
+from exactident.report.prose import paragraph, shown
+from exactident.result import Result
+
+YES, NO, UNDECIDED = 0, 1, 3
+_STATUS = {"identifiable": YES, "locally-identifiable": YES, "undecided": UNDECIDED}
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+result_options = stacked(
+    json_option, click.option("--certificate", metavar="FILE", help="Write the proof.")
+)
+plot_option = click.option("--plot", metavar="FILE", help="Save a figure (.png, .svg or .pdf).")
+
+
+def verdict_status(verdict: str) -> int:
+    return _STATUS.get(verdict, NO)
+
+
+def protect(source: str, *outputs: str | None) -> None:
+    """Refuse, before the work, an output that would replace the input or that has no folder."""
+    for path in filter(None, outputs):
+        if os.path.isfile(path) and os.path.isfile(source) and os.path.samefile(path, source):
+            raise InputError(f"{path}: this is the input; choose another file for the output")
+        if not os.path.isdir(os.path.dirname(path) or "."):
+            raise InputError(f"{path}: cannot be written: its folder does not exist")
+
+
+def notes(subject: Any) -> list[str]:
+    """How a model or a tensor was read."""
+    divided = getattr(subject, "normalized", [])
+    lines = [f"Normalized: {e['place']}: divided by the sum {e['sum']}." for e in divided[:5]]
+    lines += [f"Normalized: {len(divided) - 5} more lists of probabilities."] * (len(divided) > 5)
+    return [paragraph(shown(line)) for line in (*subject.notes, *lines)]
+
+
+def deliver(
+    result: Result, subject: Any, as_json: bool, certificate: str | None, plot: str | None = None
+) -> None:
+    """Write the files that were asked for, then print the result and how its input was read."""
+    if certificate:
+        from exactident.formats.certificate_file import write_certificate
+
+        write_certificate(result.certificate, certificate)
+    if plot:
+        from exactident.report.figures import save
+
+        save(result, plot)
+    click.echo(json.dumps(result.to_json()) if as_json else str(result))
+    for line in notes(subject):
+        click.echo(line, err=as_json)

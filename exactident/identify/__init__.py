@@ -1,0 +1,1 @@
+"""The paper's questions: hypotheses, graph, recovery, parameters, census."""

@@ -1,0 +1,1 @@
+"""Prove bounds on one unfolding's rank, and record the proof."""

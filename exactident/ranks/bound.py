@@ -1,0 +1,65 @@
+"""A proved bound on a rank, and the witnesses at which lower bounds are sought."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TypeVar
+
+from exactident import limits
+from exactident.algebra.balls import BallWitness, precision
+from exactident.algebra.modular import ModularWitness
+from exactident.algebra.witness import Unlucky, Witness
+from exactident.errors import LimitError
+from exactident.model.model import Model
+from exactident.result import Json
+
+T = TypeVar("T")
+
+#: The items of an unfolding, under "rows" and "cols".
+Sides = dict[str, list[int]]
+OTHER = {"rows": "cols", "cols": "rows"}
+_ATTEMPTS = 8
+
+
+@dataclass(frozen=True)
+class Bound:
+    value: int
+    evidence: Json
+    #: Of a lower bound: whether only an unlucky witness can have kept it below the rank.
+    exhaustive: bool = False
+
+
+ONE = Bound(1, {"rule": "one"})
+
+
+def with_luck(digest: str, work: Callable[[str], T]) -> T:
+    """Do the work with a seed from the input's digest, and with further ones if it is unlucky."""
+    for attempt in range(_ATTEMPTS):
+        try:
+            return work(f"{digest[:16]}-{attempt}")
+        except Unlucky:
+            continue
+    raise LimitError(f"a denominator vanished at each of {_ATTEMPTS} witnesses")
+
+
+def guided(model: Model, work: Callable[[ModularWitness], T]) -> T:
+    """Work modulo a prime with Phi's values as free symbols. This guides, and proves nothing."""
+    return with_luck(model.digest, lambda seed: work(ModularWitness(seed, model.root, formal=True)))
+
+
+def witnessed(model: Model, items: Iterable[int], work: Callable[[Witness], Bound]) -> Bound:
+    """The lower bound that `work` proves: modulo a prime, or for probit items in balls."""
+    if all(model.items[j].link != "probit" for j in items):
+        return with_luck(model.digest, lambda seed: work(ModularWitness(seed, model.root)))
+    best, bits, hoped = None, 128, guided(model, work)
+    if "witness" not in hoped.evidence.get("span", hoped.evidence):
+        return hoped  # it compared arguments, and took no determinant
+    while bits <= limits.BALL_BITS and (best is None or best.value < hoped.value):
+        with precision(bits), suppress(Unlucky):
+            best = work(BallWitness(model.digest[:16], bits))
+        if best is not None and best.value >= limits.BALL_MINOR_SIZE:
+            break
+        bits *= 2 if bits >= limits.BALL_BITS // 2 else 4
+    if best is None:
+        raise LimitError(f"{limits.BALL_BITS} bits do not separate a determinant from zero")
+    return Bound(best.value, best.evidence)

@@ -1,0 +1,95 @@
+"""Lower bounds from one invertible matrix of product functionals. No cell is ever built."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from math import prod
+
+from exactident import limits
+from exactident.algebra.witness import Witness
+from exactident.errors import LimitError
+from exactident.model.model import Model
+from exactident.ranks.bound import ONE, OTHER, Bound, Sides, witnessed
+from exactident.ranks.columns import Columns
+
+#: Up to this many entries, the whole model is tried at once.
+_CHEAP = 2**20
+
+
+def minor_bound(model: Model, sides: Sides, target: int) -> Bound:
+    """The best bound up to `target`, from cheap attempts first."""
+    best = ONE
+    for part, support in _attempts(model, sides, min(target, limits.MINOR_SIZE)):
+        with suppress(LimitError):
+            found = _minor(model, part, target, support)
+            if found.value >= best.value:
+                best = Bound(found.value, found.evidence, found.exhaustive and part == sides)
+        if best.value >= min(target, limits.MINOR_SIZE) or best.exhaustive:
+            break
+    return best
+
+
+def _attempts(model: Model, sides: Sides, size: int) -> Iterator[tuple[Sides, Columns | None]]:
+    items = sides["rows"] + sides["cols"]
+    latents = model.reach(items)
+    total = prod(model.sizes(latents))
+    if total * size > _CHEAP or total > 2**12:
+        for budget in () if model.is_rbm else (2**6, 2**10, 2**13, limits.CONFIGURATIONS):
+            if size <= budget < total and budget * size <= limits.MINOR_ENTRIES:
+                yield _nearby(model, sides, budget), None
+        for wanted in (2 * size + 16, 16 * size + 256) if model.prior.is_free else ():
+            if (drawn := min(wanted, limits.MINOR_ENTRIES // size)) < total:
+                yield sides, Columns.sample(model, items, latents, drawn)
+    if total <= limits.CONFIGURATIONS:
+        yield sides, None
+    if total * size > limits.MINOR_ENTRIES and total > limits.MINOR_SIZE and not model.is_rbm:
+        yield _nearby(model, sides, limits.MINOR_SIZE), None
+
+
+def _nearby(model: Model, sides: Sides, budget: int) -> Sides:
+    """Items of both sides that share few latents, gathered greedily around the narrower side."""
+    chosen: Sides = {side: [] for side in OTHER}
+    left = {side: {j: set(model.items[j].parents) for j in sides[side]} for side in OTHER}
+    latents: set[int] = set()
+    for _ in range(200):
+        for side in sorted(OTHER, key=lambda s: (model.cells(chosen[s]), len(sides[s]))):
+            far = set(model.parents(chosen[OTHER[side]]))
+            costs = [
+                (far.isdisjoint(own), len(own - latents), j)
+                for j, own in left[side].items()
+                if own and prod(model.sizes(own | latents)) <= budget
+            ]
+            if costs:
+                chosen[side].append(j := min(costs)[2])
+                latents |= left[side].pop(j)
+                break
+        else:
+            break
+    return chosen
+
+
+def _minor(model: Model, sides: Sides, target: int, support: Columns | None) -> Bound:
+    items = sides["rows"] + sides["cols"]
+    columns = support or Columns.every(model, model.reach(items))
+    ceiling = min(target, len(columns), *map(model.cells, sides.values()))
+    work = max(1, len(items) // 100) * len(columns)
+    limits.require(work, limits.MINOR_ENTRIES, "entries in a minor")
+
+    def at(witness: Witness) -> Bound:
+        size = min(ceiling, witness.largest_minor, limits.MINOR_ENTRIES // work)
+        if support is None:
+            weights = columns.weights(witness, items)
+        else:
+            weights = witness.array(model.prior.free_weights(len(columns)))
+        left, right = (
+            columns.functionals(witness, sides[s], size, not model.is_rbm) for s in OTHER
+        )
+        rank, determinant = witness.leading_minor(
+            witness.matmul(witness.reduce(left * weights), right.T)
+        )
+        evidence = {"rule": "minor", **{side: model.names(sides[side]) for side in OTHER}}
+        if support is not None:
+            evidence["support"] = support.labels()
+        found = {"size": rank, "witness": witness.record(), "determinant": determinant}
+        return Bound(rank, evidence | found, support is None and (rank < size or size == ceiling))
+
+    return witnessed(model, items, at)

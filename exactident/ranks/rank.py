@@ -1,0 +1,66 @@
+"""The rank of one unfolding, with its certificate."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import ClassVar
+
+from exactident.errors import InputError, unknown
+from exactident.model import fields
+from exactident.model.model import Model
+from exactident.model.tensor import Tensor
+from exactident.ranks.bound import OTHER
+from exactident.ranks.dense import dense_bounds, tensor_bounds
+from exactident.ranks.estimate import error_bound
+from exactident.ranks.factored import factored_bounds
+from exactident.result import Result, optional
+
+METHODS = ("factored", "dense")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rank(Result):
+    """Proved bounds on a rank. Where they differ, `probable` is a value that is not proved.
+
+    `error_bound` bounds the probability that `probable` is wrong. It is 1 if a limit cut the search
+    short, so that nothing speaks for that value.
+    """
+
+    unclaimed: ClassVar[tuple[str, ...]] = ("probable", "error_bound")
+
+    lower: int
+    upper: int
+    scope: str
+    probable: int | None = optional()
+    error_bound: float | None = optional()
+
+    @property
+    def is_exact(self) -> bool:
+        return self.lower == self.upper
+
+
+def rank(
+    subject: Model | Tensor,
+    rows: Iterable[str] | str,
+    cols: Iterable[str] | str | None = None,
+    method: str | None = None,
+) -> Rank:
+    if method is not None and method not in METHODS:
+        raise unknown("method", method, METHODS)
+    sides = dict(zip(OTHER, fields.groups(rows, cols, subject.item_index)))
+    if isinstance(subject, Tensor):
+        if method == "factored":
+            raise InputError("the factored method needs a model; a tensor has only the dense one")
+        about, scope = {"tensor": subject.reference()}, "point"
+        lower, upper = tensor_bounds(subject, sides)
+    else:
+        about, scope = {"model": subject.to_json()}, subject.scope
+        lower, upper = (dense_bounds if method == "dense" else factored_bounds)(subject, sides)
+    result = Rank(lower=lower.value, upper=upper.value, scope=scope)
+    if not result.is_exact:
+        items = sides["rows"] + sides["cols"]
+        chance = error_bound(subject, items, lower.value) if lower.exhaustive else 1.0
+        result = Rank(**result.to_json(), probable=lower.value, error_bound=chance)
+    names = list(subject.item_index)
+    question = {side: [names[j] for j in sides[side]] for side in OTHER}
+    evidence = {"lower": lower.evidence, "upper": upper.evidence}
+    return result._certified("rank", about, evidence, **question)

@@ -1,0 +1,1 @@
+"""Results and objects as text, HTML, LaTeX, Macaulay2 and figures."""

@@ -1,0 +1,56 @@
+"""Pieces of plain-text reports."""
+
+import textwrap
+from collections.abc import Iterable, Sequence
+
+WIDTH = 92
+
+
+def shown(name: str) -> str:
+    """A user's name with its control characters escaped, so that it stays text in a terminal."""
+    return (
+        name
+        if name.isprintable()
+        else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in name)
+    )
+
+
+def listing(names: Iterable[str], most: int = 8) -> str:
+    """Names with commas between, and a count of those that do not fit."""
+    every = list(names)
+    more = f" and {len(every) - most:,} more" if len(every) > most + 1 else ""
+    return ", ".join(map(shown, every[:most] if more else every)) + more or "none"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def paragraph(text: str, first: str = "") -> str:
+    """Wrapped text. Further lines are indented as far as `first` reaches."""
+    return textwrap.fill(
+        text,
+        WIDTH,
+        initial_indent=first,
+        subsequent_indent=" " * len(first),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def bullets(lines: Sequence[str], most: int = 8) -> list[str]:
+    more = [f"and {len(lines) - most:,} more; --json lists them"] if len(lines) > most + 1 else []
+    return [paragraph(line, "  - ") for line in [*(lines[:most] if more else lines), *more]]
+
+
+def aligned(rows: Sequence[Sequence[object]], indent: str = "  ") -> str:
+    """A table with columns aligned to the left."""
+    cells = [[shown(str(cell)) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells)]
+    return "\n".join((indent + "  ".join(map(str.ljust, row, widths))).rstrip() for row in cells)
+
+
+def scope_words(scope: str | None) -> str:
+    if scope == "point":
+        return "at exactly these parameter values"
+    return "for all values of the symbols outside a set of measure zero"

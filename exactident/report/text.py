@@ -1,0 +1,27 @@
+"""Any of the package's objects as plain text."""
+
+from importlib import import_module
+
+#: For each class, the module and function that describe it. A command loads only its own.
+_DESCRIBERS = {
+    "Graph": "objects.describe_graph",
+    "Matrix": "objects.describe_matrix",
+    "Model": "objects.describe_model",
+    "Tensor": "objects.describe_tensor",
+    "Check": "proofs.describe_check",
+    "Rank": "proofs.describe_rank",
+    "Certification": "certification.describe",
+    "Locus": "locus.describe",
+    "Recovery": "recovery.describe",
+    "Proposal": "recovery.describe_proposal",
+    "Identification": "parameters.describe",
+    "Census": "census.describe",
+}
+
+
+def describe(value: object) -> str:
+    for kind in type(value).__mro__:
+        if kind.__name__ in _DESCRIBERS:
+            module, function = _DESCRIBERS[kind.__name__].split(".")
+            return str(getattr(import_module(f"exactident.report.{module}"), function)(value))
+    return repr(value)
