@@ -14,13 +14,20 @@ if TYPE_CHECKING:
     from exactident.algebra.matrix import Matrix as Matrix
     from exactident.algebra.matrix import khatri_rao as khatri_rao
     from exactident.algebra.matrix import kronecker as kronecker
-    from exactident.api import certify as certify
-    from exactident.api import check as check
-    from exactident.api import rank as rank
+    from exactident.api.census import census as census
+    from exactident.api.census import graphs as graphs
+    from exactident.api.certify import certify as certify
+    from exactident.api.check import check as check
+    from exactident.api.import_fit import import_fit as import_fit
+    from exactident.api.locus import locus as locus
+    from exactident.api.parameters import parameters as parameters
+    from exactident.api.rank import rank as rank
+    from exactident.api.recover import recover as recover
     from exactident.errors import InputError as InputError
     from exactident.errors import LimitError as LimitError
     from exactident.formats.loading import load as load
     from exactident.formats.loading import load_tensor as load_tensor
+    from exactident.formats.saving import save as save
     from exactident.model.graph import Graph as Graph
     from exactident.model.model import Model as Model
     from exactident.model.tensor import Tensor as Tensor
@@ -33,13 +40,20 @@ _HOMES = {
     "Matrix": "algebra.matrix",
     "Model": "model.model",
     "Tensor": "model.tensor",
-    "certify": "api",
-    "check": "api",
+    "census": "api.census",
+    "certify": "api.certify",
+    "check": "api.check",
+    "graphs": "api.census",
+    "import_fit": "api.import_fit",
     "khatri_rao": "algebra.matrix",
     "kronecker": "algebra.matrix",
     "load": "formats.loading",
     "load_tensor": "formats.loading",
-    "rank": "api",
+    "locus": "api.locus",
+    "parameters": "api.parameters",
+    "rank": "api.rank",
+    "recover": "api.recover",
+    "save": "formats.saving",
 }
 __all__ = list(_HOMES)
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from exactident import api
+from exactident.api.certify import certify
 from exactident.cli import outputs
 from exactident.cli.inputs import input_options
 from exactident.formats.loading import load
@@ -26,6 +26,6 @@ def command(
     """
     outputs.protect(source, certificate, plot)
     model = load(source, **how)
-    result = api.certify(model, tests=tests)
+    result = certify(model, tests=tests)
     outputs.deliver(result, model, as_json, certificate, plot)
     return outputs.verdict_status(result.verdict)

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from exactident import api
+from exactident.api.check import check
 from exactident.cli import outputs
 from exactident.cli.inputs import input_options
 from exactident.formats.loading import load_subject
@@ -26,7 +26,7 @@ def command(certificate: str, against: str | None, explain: bool, as_json: bool,
     if against is None and any(how.values()):
         raise click.UsageError("the options that say how to read a file need --against")
     subject = load_subject(against, **how) if against and any(how.values()) else against
-    result = api.check(certificate, subject)
+    result = check(certificate, subject)
     if as_json:
         click.echo(json.dumps(result.to_json() | ({"steps": result.steps} if explain else {})))
     else:

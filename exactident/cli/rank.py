@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from exactident import api
+from exactident.api.rank import rank
 from exactident.cli import outputs
 from exactident.cli.inputs import input_options
 from exactident.formats.loading import load_subject
@@ -36,6 +36,6 @@ def command(
     """
     outputs.protect(source, certificate)
     subject = load_subject(source, **how)
-    result = api.rank(subject, rows, cols, method=method)
+    result = rank(subject, rows, cols, method=method)
     outputs.deliver(result, subject, as_json, certificate)
     return outputs.YES if result.is_exact else outputs.UNDECIDED

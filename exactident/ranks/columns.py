@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
-from itertools import prod
+from itertools import product
 from math import prod
+from typing import Any
 
 import numpy as np
 

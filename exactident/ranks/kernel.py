@@ -91,7 +91,7 @@ class Exact:
             labels = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
             limits.require(len(numbers) * size, limits.MINOR_ENTRIES, "entries in an exact matrix")
             both = self._filled([self.one * 0, self.one])
-            return np.take(both, (np.arange(len(numbers))[:, None] == labels).astype(int))
+            return np.asarray(both[(np.arange(len(numbers))[:, None] == labels).astype(int)])
         height = size if form == "gram" else self.model.cells(items)
         limits.require(height * size, limits.MINOR_ENTRIES // 4, "entries in an exact matrix")
         rows = np.tile(self._filled([self.one]), (height if form == "gram" else 1, size))

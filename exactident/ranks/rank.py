@@ -38,7 +38,7 @@ class Rank(Result):
         return self.lower == self.upper
 
 
-def rank(
+def prove_rank(
     subject: Model | Tensor,
     rows: Iterable[str] | str,
     cols: Iterable[str] | str | None = None,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from exactident.report.prose import listing, paragraph, scope_words, shown
 
 if TYPE_CHECKING:
-    from exactident.api import Check
+    from exactident.api.check import Check
     from exactident.ranks.rank import Rank
 
 
@@ -43,9 +43,11 @@ def describe_rank(result: Rank) -> str:
     ]
     if not result.is_exact:
         guess = (
-            f"The rank is probably {result.probable}: the chance of an error is at most {result.error_bound:.2g}. That is not proved."
+            f"The rank is probably {result.probable}: the chance of an error is at most "
+            f"{result.error_bound:g}. That is not proved."
             if result.error_bound is not None and result.error_bound < 1
-            else f"The search stopped at {result.probable}, and no bound on the chance of a higher rank is known."
+            else f"The search stopped at {result.probable}, and no bound on the chance of a "
+            "higher rank is known."
         )
         lines.append(paragraph(f"The bounds do not meet within the budget. {guess}"))
     return "\n".join(lines)

@@ -1,60 +1,15 @@
-"""The questions, for whatever `load` reads. The layers below take only models and tensors."""
-
-from __future__ import annotations
+"""``exactident.check``."""
 
 import json
 import os
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from exactident import checker
 from exactident.errors import InputError, LimitError
-from exactident.formats.loading import load, load_subject, load_tensor
+from exactident.formats.certificate_file import read_certificate
+from exactident.formats.loading import load, load_tensor
 from exactident.result import Result, aside
-
-if TYPE_CHECKING:
-    from exactident.identify.certify import Certification
-    from exactident.ranks.rank import Rank
-
-
-def rank(
-    source: Any,
-    rows: Iterable[str] | str,
-    cols: Iterable[str] | str | None = None,
-    *,
-    method: str | None = None,
-) -> Rank:
-    """Prove bounds on the rank of an unfolding: the joint table of two groups of items.
-
-    Parameters
-    ----------
-    source
-        A model or a tensor, or whatever `load` or `load_tensor` reads.
-    rows, cols
-        Item names. Without `cols`, all the items that are not rows.
-    method : {"factored", "dense"}
-        By rules that never build the tensor, the default for a model; or from the cells.
-
-    >>> rank("example:toy", rows=["Y1", "Y2"])
-    Rank(lower=2, upper=2, scope='point', probable=None, error_bound=None)
-    """
-    from exactident.ranks.rank import rank
-
-    return rank(load_subject(source), rows, cols, method)
-
-
-def certify(source: Any, *, tests: bool = False) -> Certification:
-    """Decide whether a model's distribution determines its graph.
-
-    With `tests`, the result also lists the paper's tests, each with its proved rank.
-
-    >>> result = certify("example:xor")
-    >>> result.verdict, len(result.graphs)
-    ('ambiguous', 3)
-    """
-    from exactident.identify.certify import certify
-
-    return certify(load(source), tests)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,12 +28,10 @@ def check(certificate: Any, against: Any = None) -> Check:
 
     `against` is the model that it should embed. A certificate about a tensor needs that tensor.
 
+    >>> from exactident import rank
     >>> check(rank("example:toy", rows=["Y1"]).certificate).valid
     True
     """
-    from exactident import checker
-    from exactident.formats.certificate_file import read_certificate
-
     if isinstance(certificate, str | os.PathLike):
         given = read_certificate(certificate)
     else:

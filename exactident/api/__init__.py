@@ -1,0 +1,1 @@
+"""The public functions. They take whatever `load` reads; the layers below take only models."""
