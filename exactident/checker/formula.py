@@ -133,7 +133,7 @@ def ratio(top: Terms, bottom: Terms = UNIT) -> Value:
     if not top:
         return ZERO
     if top.keys() == bottom.keys():
-        factor = Fraction(top[first := min(top)]) / bottom[first]
+        factor: Fraction = Fraction(top[first := min(top)]) / bottom[first]
         if all(c == factor * bottom[monomial] for monomial, c in top.items()):
             return factor
     if bottom != UNIT and bottom.keys() == UNIT.keys():

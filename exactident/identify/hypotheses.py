@@ -1,0 +1,44 @@
+"""The hypotheses of Theorem 1, and each culprit that breaks one."""
+
+from exactident.errors import LimitError, quote
+from exactident.model.configurations import label
+from exactident.model.model import Model
+from exactident.ranks.blocks import is_full_rank_pure
+from exactident.ranks.columns import Columns
+from exactident.ranks.span import span_at_most
+from exactident.result import Json
+
+
+def missing_pure_children(model: Model) -> dict[str, int]:
+    children = model.graph.pure_children()
+    return {latent: 2 - len(items) for latent, items in children.items() if len(items) < 2}
+
+
+def deficiency(model: Model, j: int, states: int) -> Json:
+    """The proof that item j's table has a rank below `states`."""
+    bound = span_at_most(Columns.representatives(model, [j]), [j])
+    if bound.value >= states:
+        raise LimitError(
+            f"the rank of the table of {quote(model.item_names[j])} is past the budget"
+        )
+    return bound.evidence
+
+
+def failures(model: Model) -> tuple[list[dict[str, str]], Json]:
+    """Every failure of a hypothesis, and the evidence for those of Assumption 1, by item."""
+    found, deficient = [], {}
+    if len(set(model.states)) > 1:
+        found.append({"hypothesis": "equal-states"})
+    if (zero := model.prior.zero()) is not None:
+        found.append({"hypothesis": "positive-prior", "configuration": label(zero, model.states)})
+    for j, item in enumerate(model.items):
+        if len(item.parents) == 1 and not is_full_rank_pure(model, j):
+            deficient[item.name] = deficiency(model, j, item.states[0])
+            found.append(
+                {"hypothesis": "assumption-1", "item": item.name, "latent": item.parent_names[0]}
+            )
+        for i, latent in enumerate(item.parent_names):
+            if not item.depends(i):
+                found.append({"hypothesis": "assumption-2", "item": item.name, "latent": latent})
+    found += [{"hypothesis": "pure-children", "latent": k} for k in missing_pure_children(model)]
+    return found, deficient
