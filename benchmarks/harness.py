@@ -85,7 +85,7 @@ def skipped(what):
 
 
 def planted(latents, items, seed=0, pure=2):
-    """A binary table model in hundredths, as an object: pure children first, then 2 or 3 parents."""
+    """A binary table model in hundredths: pure children first, then items of 2 or 3 parents."""
     chance = random.Random(seed)
     names = [f"A{k + 1}" for k in range(latents)]
     rows = [[name] for _ in range(pure) for name in names]

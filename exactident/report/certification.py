@@ -71,7 +71,7 @@ def _algorithm(result: Certification) -> str:
         if orphans
         else "some items with several parents pair at a low rank, and it takes them for pure items"
     )
-    return f"The paper's algorithm does not return this graph: {cause}. The verdict does not rest on it."
+    return f"The paper's algorithm misses this graph: {cause}. The verdict does not rest on it."
 
 
 def _not_covered(result: Certification) -> list[str]:
@@ -80,7 +80,8 @@ def _not_covered(result: Certification) -> list[str]:
         total = counted(sum(result.items_to_add.values()), "pure item")
         wanted = (f"{number} for {latent}" for latent, number in result.items_to_add.items())
         lines.append(
-            f"Each latent needs two pure items, that depend on it alone. Add {total}: {listing(wanted, 20)}."
+            f"Each latent needs two pure items, that depend on it alone. "
+            f"Add {total}: {listing(wanted, 20)}."
         )
     faults = [f for f in result.failures if f["hypothesis"] != "pure-children"]
     lines += [_fault(result, fault) for fault in faults]
@@ -98,7 +99,7 @@ def _fault(result: Certification, fault: dict[str, str]) -> str:
     item, latent = shown(fault.get("item", "")), shown(fault.get("latent", ""))
     if fault["hypothesis"] == "assumption-1":
         states = result.model.states[result.model.latent_index[fault["latent"]]]
-        return f"Assumption 1: the table of {item}, a pure item of {latent}, has a rank below {states}."
+        return f"Assumption 1: the table of the pure item {item} has a rank below {states}."
     if fault["hypothesis"] == "assumption-2":
         return f"Assumption 2: {item} does not depend on its parent {latent}."
     if fault["hypothesis"] == "positive-prior":

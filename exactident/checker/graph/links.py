@@ -56,14 +56,16 @@ class Links:
         )
         say(
             "The pure children of a rival graph's latent would be linked: items with the same "
-            "parents, whose distributions depend on one function of those with H values. "
-            f"{len(step['crowded'])} items that share their parents have more than H distributions."
+            "parents, whose distributions depend on one function of those with H values."
         )
+        if step["crowded"]:
+            say(f"{listing(step['crowded'])} have more than H distributions, so none is linked.")
         for _, members in linked[:20]:
             fate = "could" if members[0] in self.rivals else "cannot"
             say(
-                f"{listing(model.items[j].name for j in members)} are linked. Their function {fate} "
-                "be a latent, which takes its values equally often and keeps Assumption 1."
+                f"{listing(model.items[j].name for j in members)} are linked. Their function "
+                f"{fate} be a latent: for that it must take its values equally often, and each "
+                "item that depends on it alone must have full rank."
             )
 
     def _partition(self, j: int) -> Hashable | None:
