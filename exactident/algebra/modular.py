@@ -114,4 +114,5 @@ class ModularWitness(Witness):
         return str(value) if value else None
 
     def record(self) -> dict[str, Any]:
-        return {"seed": self.seed, "prime": self.prime, "root": str(self.root)}
+        root = {"root": str(fmpz(self.root))} if self.root > 1 else {}
+        return {"seed": self.seed, "prime": self.prime, **root}

@@ -183,10 +183,14 @@ def read_witness(given: Any) -> Witness:
         limit(len(seed), 1000, "characters in a seed")
         if "bits" in fields:
             bits = integer(record(given, "a witness", "seed bits")["bits"], "bits", 64, 2**14)
+            need(bits % 32 == 0, "the precision is not a whole number of words")
             run.memo[key] = IntervalWitness(seed, bits * run.sharpness)
         else:
-            record(given, "a witness", "seed prime root")
-            prime, root = integer(fields["prime"], "the prime", 2, 2**32), parse(fields["root"])
+            record(given, "a witness", "seed prime", "root")
+            prime, root = (
+                integer(fields["prime"], "the prime", 2, 2**32),
+                parse(fields.get("root", "1")),
+            )
             spend(isqrt(prime))
             need(all(prime % d for d in range(2, isqrt(prime) + 1)), "the modulus is not prime")
             if not isinstance(root, Fraction) or root.denominator != 1 or root < 1:

@@ -18,7 +18,20 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 result_options = stacked(
     json_option, click.option("--certificate", metavar="FILE", help="Write the proof.")
 )
-plot_option = click.option("--plot", metavar="FILE", help="Save a figure (.png, .svg or .pdf).")
+
+
+def _drawable(context: object, option: object, path: str | None) -> str | None:
+    """Refuse a figure that cannot be saved, before the work."""
+    if path is not None:
+        from exactident.report.figures import file_format
+
+        file_format(path)
+    return path
+
+
+plot_option = click.option(
+    "--plot", metavar="FILE", callback=_drawable, help="Save a figure (.png, .svg or .pdf)."
+)
 
 
 def verdict_status(verdict: str) -> int:

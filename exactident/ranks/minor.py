@@ -22,7 +22,8 @@ def minor_bound(model: Model, sides: Sides, target: int) -> Bound:
         with suppress(LimitError):
             found = _minor(model, part, target, support)
             if found.value >= best.value:
-                best = Bound(found.value, found.evidence, found.exhaustive and part == sides)
+                evidence = found.evidence if found.value > 1 else ONE.evidence
+                best = Bound(found.value, evidence, found.exhaustive and part == sides)
         if best.value >= min(target, limits.MINOR_SIZE) or best.exhaustive:
             break
     return best

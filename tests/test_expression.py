@@ -1,0 +1,80 @@
+from fractions import Fraction
+
+import pytest
+import sympy
+from hypothesis import given
+from hypothesis import strategies as st
+
+from exactident import InputError
+from exactident.algebra.expression import gradient, substitute, text
+from exactident.algebra.parser import scalar
+from exactident.algebra.sympy_bridge import to_sympy
+from exactident.checker import formula, parser
+
+P, Q = sympy.symbols("p q")
+
+
+def _joined(parts):
+    (left, a), operator, (right, b) = parts
+    value = {"+": a + b, "-": a - b, "*": a * b, "/": a / (b**2 + 1)}[operator]
+    return f"({left}) {operator} " + (
+        f"(({right})^2 + 1)" if operator == "/" else f"({right})"
+    ), value
+
+
+#: A text, and its value in SymPy.
+expressions = st.recursive(
+    st.sampled_from(
+        [("p", P), ("q", Q), ("0.25", sympy.Rational(1, 4)), ("-3", sympy.Integer(-3))]
+    ),
+    lambda inner: st.tuples(inner, st.sampled_from("+-*/"), inner).map(_joined),
+    max_leaves=6,
+)
+
+
+@given(expressions)
+def test_arithmetic_and_derivatives_agree_with_sympy(pair):
+    value, expected = scalar(pair[0]), pair[1]
+    assert sympy.cancel(to_sympy(value) - expected) == 0
+    assert sympy.cancel(to_sympy(gradient(value).get("p", 0)) - expected.diff(P)) == 0
+    assert scalar(text(value)) == value == scalar(expected)
+
+
+@given(expressions)
+def test_the_checker_reads_the_canonical_text(pair):
+    value, point = scalar(pair[0]), {"p": Fraction(2, 7), "q": Fraction(-5, 3)}
+    assert formula.at(parser.parse(text(value)), point) == substitute(value, point)
+
+
+def test_equal_formulas_are_one_key():
+    same = [parser.parse(t) for t in ("(p^2 - q^2)/(p - q)", "p + q", "(2*p*q + 2*q^2)/(2*q)")]
+    assert len(set(same)) == 1 and parser.parse("(2*p + 2)/(p + 1)") == 2
+
+
+@pytest.mark.parametrize(
+    ("given_value", "expected"),
+    [(0.1, "1/10"), ("1e-3", "1/1000"), ("-2^2", "-4"), ("2**-1", "1/2"), ("1/2/2", "1/4")],
+)
+def test_numbers_are_read_from_their_text(given_value, expected):
+    assert scalar(given_value) == Fraction(expected)
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        *("", "1 +", "(1", "2p", "1/0", "1/(p-p)", "p^q", "p^0.5", "exp(1)", "log(p)", "log(-1)"),
+        *(
+            "__import__('os')",
+            "p.real",
+            "1e10000000",
+            "9^9^9",
+            "p^1000",
+            "(" * 500 + "1" + ")" * 500,
+        ),
+        *("1" * 5000, "(a+b+c+d+e+f+g+h)^60", float("nan"), None),
+    ],
+    ids=lambda bad: str(bad)[:20],
+)
+def test_bad_expressions_are_refused(bad):
+    with pytest.raises(InputError):
+        scalar(bad)
