@@ -351,12 +351,17 @@ def text(value: Scalar) -> str:
     return f"({_sum_text(value.numerator)})/({_sum_text(value.denominator)})"
 
 
-def brief(value: Scalar) -> str:
-    """The text for a message: a decimal where that is exact, and cut if it is long."""
-    if isinstance(value, Fraction) and value.denominator > 1 and bits(value) < 400:
-        for places in range(1, 41):
+def readable(value: Scalar) -> str:
+    """The exact value for a reader: as a decimal, if it is one of a fair length."""
+    if isinstance(value, Fraction) and value.denominator > 1 and bits(value) < 1000:
+        for places in range(1, 121):
             if 10**places % value.denominator == 0:
                 digits = str(abs(int(value * 10**places))).zfill(places + 1)
                 return "-" * (value < 0) + f"{digits[:-places]}.{digits[-places:]}"
-    whole = text(value)
+    return text(value)
+
+
+def brief(value: Scalar) -> str:
+    """The text for a message, cut if it is long."""
+    whole = readable(value)
     return whole if len(whole) <= 80 else whole[:77] + "..."

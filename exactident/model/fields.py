@@ -6,7 +6,7 @@ from numbers import Integral
 from typing import Any
 
 from exactident import limits
-from exactident.algebra.expression import Expression, Scalar, brief, total
+from exactident.algebra.expression import Expression, Scalar, brief, readable, total
 from exactident.algebra.parser import scalar
 from exactident.errors import InputError, located, quote, unknown
 
@@ -123,5 +123,5 @@ class Normalizer:
             raise InputError(
                 f"{what}: the probabilities sum to {brief(mass)}, not 1{identically}; {mend}"
             )
-        self.record.append({"place": f"{owner}, {what}", "sum": brief(mass)})
+        self.record.append({"place": f"{owner}, {what}", "sum": readable(mass)})
         return [value / mass for value in values]
