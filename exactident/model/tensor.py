@@ -50,6 +50,8 @@ class Tensor(Exported):
     __hash__ = None  # type: ignore[assignment]
     #: How the input was read, for the report.
     notes: tuple[str, ...] = ()
+    #: What the cells came from: a "model", "counts", "rounded" numbers, or "numbers" of any kind.
+    origin = "model"
 
     def __init__(self, cells: Any, items: Iterable[str] | None = None, normalize: bool = False):
         try:
@@ -72,6 +74,8 @@ class Tensor(Exported):
             )
         table = np.array(weights, dtype=object).reshape(array.shape)
         self._hold(table, mass, fields.names(names, "items"))
+        is_rounded = mass != denominator and any(isinstance(e, float) for e in array.flat)
+        self.origin = "rounded" if is_rounded else "numbers"
 
     def _hold(self, weights: Array, denominator: Any, items: Sequence[str]) -> None:
         self.weights, self.denominator, self.items = weights, denominator, tuple(items)
@@ -109,7 +113,10 @@ class Tensor(Exported):
     def marginal(self, keep: Iterable[str] | str) -> Tensor:
         """The tensor of these items alone, in this order."""
         axes = fields.positions(keep, self.item_index, "item")
-        return self.from_weights(self.summed(axes), self.denominator, [self.items[j] for j in axes])
+        names = [self.items[j] for j in axes]
+        result = self.from_weights(self.summed(axes), self.denominator, names)
+        result.origin = self.origin
+        return result
 
     def unfold(self, rows: Iterable[str] | str, cols: Iterable[str] | str | None = None) -> Matrix:
         """The joint table of two groups of items. Without `cols`, all that are not rows."""
@@ -138,13 +145,16 @@ class Tensor(Exported):
 
         return sympy.ImmutableDenseNDimArray(self.to_numpy().ravel().tolist(), self.shape)
 
-    def to_integers(self) -> dict[str, Any]:
-        """The ``items``, the ``shape``, and flat integer ``weights`` in proportion to the cells."""
+    def require_rational(self) -> None:
         if not self.is_rational:
             raise InputError(
                 "this tensor holds symbols or transcendental numbers, but must be rational; "
                 "fix the symbols with --set, or use the model itself"
             )
+
+    def to_integers(self) -> dict[str, Any]:
+        """The ``items``, the ``shape``, and flat integer ``weights`` in proportion to the cells."""
+        self.require_rational()
         weights = self.weights.ravel().tolist()
         return {"items": list(self.items), "shape": list(self.shape), "weights": weights}
 

@@ -1,0 +1,227 @@
+"""The tables of two linked items, from the slices of their joint table.
+
+If the items are pure children of one variable, with tables P and Q, then each slice is P D Q^T for
+a diagonal D. On an invertible minor M of the joint table, slice times M^-1 is then P D' P^-1, and
+its spectral projectors cut the joint table into one part for each state.
+"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import combinations, count
+from math import lcm, prod
+
+import numpy as np
+from flint import fmpq_mat, fmpq_poly
+
+from exactident.algebra.nonnegative import factorize
+from exactident.algebra.rational import (
+    fraction,
+    from_flint,
+    inverse,
+    negative_direction,
+    pivots,
+    to_flint,
+)
+from exactident.algebra.roots import Grid, Points, cleared
+from exactident.algebra.witness import Array
+from exactident.errors import LimitError
+from exactident.identify.recovery.evidence import written
+from exactident.limits import Budget
+from exactident.result import Json
+
+
+@dataclass
+class Flaw:
+    """Why two linked items are not pure children of one variable."""
+
+    evidence: Json
+    words: str
+
+
+@dataclass
+class Factors:
+    """The states of the pair's common parent, and the two tables with a row per coordinate."""
+
+    points: Points
+    tables: tuple[Array, Array]
+    #: Weights for the slices, whose combination tells apart all the states that any slice does.
+    weights: list[int]
+    #: Whether these are the only tables up to the order of the states. None if that is not known.
+    is_unique: bool | None
+
+
+def factor_pair(joint: Array, slices: list[Array], states: int, budget: Budget) -> Factors | Flaw:
+    """`slices` span those of the pair's `joint` table. Both items have rank `states`."""
+    budget.spend(4 * joint.size * states)
+    cols = pivots(joint)
+    if len(cols) < states:
+        words = f"their joint table has rank {len(cols)}, not {states}"
+        return Flaw({"rule": "flat"}, words)
+    pencil = _Pencil(joint, pivots(joint.T), cols, budget)
+    operators = [pencil.operator(part) for part in slices]
+    for (a, left), (b, right) in combinations(enumerate(operators), 2):
+        if left * right != right * left:
+            words = "the slices of their joint table have no common eigenvectors"
+            return Flaw({"rule": "commute", **pencil.minor, "slices": [a, b]}, words)
+    weights, operator = _generator(operators, budget)
+    if found := pencil.bad_square(operator):
+        evidence = {"rule": "square", **pencil.minor, "weights": weights}
+        return Flaw(evidence | {"polynomial": written(found[0])}, found[1])
+    return pencil.factors(operator, weights)
+
+
+def _identity(size: int) -> fmpq_mat:
+    return to_flint(np.eye(size, dtype=object))
+
+
+def _powers(operator: fmpq_mat, number: int) -> list[fmpq_mat]:
+    result = [_identity(operator.nrows())]
+    while len(result) < number:
+        result.append(result[-1] * operator)
+    return result
+
+
+def _value(polynomial: fmpq_poly, operator: fmpq_mat) -> fmpq_mat:
+    one = _identity(operator.nrows())
+    result = one * 0
+    for coefficient in reversed(polynomial.coeffs()):
+        result = result * operator + one * coefficient
+    return result
+
+
+def _is_squarefree(polynomial: fmpq_poly) -> bool:
+    return bool(polynomial.gcd(polynomial.derivative()).degree() == 0)
+
+
+def _generator(operators: list[fmpq_mat], budget: Budget) -> tuple[list[int], fmpq_mat]:
+    """A combination of which all the operators are polynomials, or that is not diagonalisable."""
+    size = operators[0].nrows()
+    for base in count():
+        budget.spend(50 * size**4)
+        weights = [base**power for power in range(len(operators))]
+        operator = sum((x * w for x, w in zip(operators, weights)), operators[0] * 0)
+        minimal = operator.minpoly()
+        spanned = [x.entries() for x in (*_powers(operator, minimal.degree()), *operators)]
+        if not _is_squarefree(minimal) or fmpq_mat(spanned).rank() == minimal.degree():
+            break
+    return weights, operator
+
+
+def _hankel(moments: Array) -> Array:
+    size = (len(moments) + 1) // 2
+    return np.array([moments[a : a + size] for a in range(size)], dtype=object)
+
+
+class _Pencil:
+    """The joint table, and its slices as operators on one invertible minor of it."""
+
+    def __init__(self, joint: Array, rows: list[int], cols: list[int], budget: Budget) -> None:
+        self.minor, self.budget = {"rows": rows, "cols": cols}, budget
+        self._corner = np.ix_(rows, cols)
+        self._inverse = to_flint(joint[self._corner]).inv()
+        self._left, self._right = to_flint(joint[:, cols]) * self._inverse, to_flint(joint[rows])
+
+    def operator(self, part: Array) -> fmpq_mat:
+        return to_flint(part[self._corner]) * self._inverse
+
+    def part(self, operator: fmpq_mat) -> Array:
+        """The matrix that an operator stands for. The identity gives the joint table."""
+        self.budget.spend(20 * self._left.nrows() * self._right.ncols())
+        return from_flint(self._left * operator * self._right)
+
+    def bad_square(self, operator: fmpq_mat) -> tuple[list[Fraction], str] | None:
+        """A polynomial in the operator whose square is not the sum of non-negative parts."""
+        minimal = operator.minpoly()
+        moments = np.array(list(map(self.part, _powers(operator, 2 * minimal.degree() - 1))))
+        if vector := negative_direction(_hankel(moments.sum(axis=(1, 2))), or_zero=True):
+            if not _is_squarefree(minimal):
+                return vector, "a slice of their joint table has too few eigenvectors"
+            traces = [from_flint(x).trace() for x in _powers(operator, len(moments))]
+            if negative_direction(_hankel(np.array(traces, dtype=object))):
+                return vector, "their tables would need complex numbers"
+            return vector, "one of its states would have a negative probability"
+        for entry in moments.reshape(len(moments), -1).T:
+            self.budget.spend(len(moments) ** 3)
+            if vector := negative_direction(_hankel(entry)):
+                return vector, "their tables would need a negative probability"
+        return None
+
+    def factors(self, operator: fmpq_mat, weights: list[int]) -> Factors:
+        size, minimal = operator.nrows(), operator.minpoly()
+        rest, states, verdicts = _identity(size), [], []
+        for root, _ in minimal.roots():
+            others = minimal // fmpq_poly([-root, 1])
+            projector = _value(others / others(root), operator)
+            rest -= projector
+            block = _split(self.part(projector))
+            states += block
+            verdicts.append(_is_unique(block))
+        states.sort(key=lambda state: (list(state[0]), list(state[1])), reverse=True)
+        polynomial: list[int] = []
+        if len(states) < size:
+            polynomial, coordinates = self._irrational(operator, rest, size - len(states))
+            states += coordinates
+        first, second = (np.array(table, dtype=object) for table in zip(*states))
+        is_unique = False if False in verdicts else None if None in verdicts else True
+        return Factors(Points(size, polynomial), (first, second), weights, is_unique)
+
+    def _irrational(
+        self, operator: fmpq_mat, projector: fmpq_mat, degree: int
+    ) -> tuple[list[int], list[tuple[Array, Array]]]:
+        """The states with irrational eigenvalues, named by one of their own probabilities."""
+        found = self._on_roots(operator, projector, degree)
+        if found is None:
+            raise LimitError("states that no other item tells apart have irrational probabilities")
+        polynomial, tables, scaled = found
+        for column in tables[0].T[::-1]:
+            entry = _value(fmpq_poly(to_flint(column[None]).entries()), scaled)
+            if simpler := self._on_roots(entry, projector, degree):
+                polynomial, tables, _ = simpler
+                break
+        return polynomial, list(zip(*tables))
+
+    def _on_roots(
+        self, operator: fmpq_mat, projector: fmpq_mat, degree: int
+    ) -> tuple[list[int], list[Array], fmpq_mat] | None:
+        """Both tables as polynomials in a multiple of the eigenvalue, unless that repeats."""
+
+        def characteristic(matrix: fmpq_mat) -> list[Fraction]:
+            return list(map(fraction, (matrix * projector).charpoly().coeffs()[-degree - 1 : -1]))
+
+        if degree == 2:  # so that the roots are plus and minus one square root
+            mean = -characteristic(operator)[1] / 2
+            operator = operator - to_flint(np.eye(operator.nrows(), dtype=object) * mean)
+        operator = operator * lcm(*(c.denominator for c in characteristic(operator)))
+        polynomial = list(map(int, characteristic(operator)))
+        if not _is_squarefree(fmpq_poly([*polynomial, 1])):
+            return None
+        points = Points(degree, polynomial)
+        moments = np.array([self.part(x * projector) for x in _powers(operator, degree)])
+        dual = inverse(np.array(points.pairing(), dtype=object))
+        parts = cleared(np.tensordot(dual, moments, 1))[0]
+        grid, mass = Grid({0: points}, self.budget), parts.sum(axis=(1, 2))[:, None]
+        return polynomial, [grid.quotient(parts.sum(axis=side), mass) for side in (2, 1)], operator
+
+
+def _split(block: Array) -> list[tuple[Array, Array]]:
+    """The two items' distributions in each of the states that share one eigenvalue."""
+    found = factorize(block)
+    if found is None:
+        raise LimitError(
+            f"{len(pivots(block))} of its states look alike to every other item, and no "
+            "non-negative factorisation of their part of the joint table was found"
+        )
+    return [(left / left.sum(), right / right.sum()) for left, right in zip(found[0].T, found[1])]
+
+
+def _is_unique(block: list[tuple[Array, Array]]) -> bool | None:
+    """One state can be mixed into another whose distribution is positive wherever its own is."""
+    sides = [[set(np.flatnonzero(row)) for row in table] for table in zip(*block)]
+    if any(a <= b or b <= a for side in sides for a, b in combinations(side, 2)):
+        return False
+    own = (
+        len(support.difference(*side[:h], *side[h + 1 :]))
+        for side in sides
+        for h, support in enumerate(side)
+    )
+    return True if prod(own) else None

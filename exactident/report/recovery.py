@@ -1,0 +1,185 @@
+"""A recovery, and the paper's proposal, as plain text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from exactident.report.objects import describe_graph
+from exactident.report.prose import aligned, bullets, counted, listing, paragraph, shown
+from exactident.result import Json
+
+if TYPE_CHECKING:
+    from exactident.identify.recovery.paper import Proposal
+    from exactident.identify.recovery.sound import Recovery
+
+#: The graphs, the rows of parameters, the entries of one row and the tests that a report shows.
+_GRAPHS, _ROWS, _ENTRIES, _TESTS = 4, 24, 8, 400
+#: A number with more characters is shown as a decimal.
+_LENGTH = 40
+
+_HYPOTHESES = (
+    "The hypotheses are: one H for all latents, two pure children for each, Assumptions 1 and 2, "
+    "and a positive prior. Nothing is claimed of graphs outside them."
+)
+_DATA = {
+    "counts": "These cells look like sample counts. Sampling noise",
+    "rounded": "These cells look like rounded probabilities or sample frequencies. Their error",
+}
+_UNIQUE = {
+    True: "The parameters are unique, up to relabelling each latent's states.",
+    False: "The parameters are not unique: some states of a latent differ only in its two pure "
+    "children. This is one choice.",
+    None: "The parameters may not be unique: some states of a latent differ only in its two pure "
+    "children. This is one choice.",
+}
+
+
+def describe(result: Recovery) -> str:
+    lines = [paragraph(_headline(result))]
+    for number in range(min(len(result.graphs), _GRAPHS)):
+        lines += ["", *_fit(result, number)]
+    if len(result.graphs) > _GRAPHS:
+        lines += ["", f"--json lists {counted(len(result.graphs) - _GRAPHS, 'more graph')}."]
+    if reasons := [_obstruction(entry) for entry in result.obstructions]:
+        lines += ["", *bullets(reasons)]
+    if result.looks_like:
+        lines += [
+            "",
+            paragraph(
+                f"{_DATA[result.looks_like]} gives the unfoldings full rank, and that is why no "
+                "representation exists. It says nothing against a latent structure in the "
+                "population: exact recovery needs the population tensor itself."
+            ),
+        ]
+    return "\n".join([*lines, "", paragraph(_HYPOTHESES)])
+
+
+def _headline(result: Recovery) -> str:
+    which = f"with H = {result.given_states}" if result.given_states else "for any H"
+    if result.verdict == "identifiable":
+        return (
+            f"identifiable: exactly one graph meets the hypotheses and gives this tensor, {which}."
+        )
+    if result.verdict == "ambiguous":
+        number = ("" if result.complete else "at least ") + counted(len(result.graphs), "graph")
+        return f"ambiguous: {number} meet the hypotheses and give this very tensor."
+    if result.verdict == "no-representation":
+        text = f"no-representation: no graph meets the hypotheses and gives this tensor, {which}."
+        alone = " Only one item depends on the others at a rank that a latent may have."
+        return text + alone * (not result.obstructions)
+    if result.graphs:
+        return "undecided: one graph gives this tensor, but others could not be ruled out."
+    return "undecided: no graph was found for this tensor, and not all could be ruled out."
+
+
+def _obstruction(entry: Json) -> str:
+    which = "Some H" if entry["states"] is None else f"H = {entry['states']}"
+    return shown(f"{which} {'fails' if entry['proved'] else 'stays open'}: {entry['reason']}.")
+
+
+def _fit(result: Recovery, number: int) -> list[str]:
+    graph, states = result.graphs[number], result.states[number]
+    title = f"Graph {number + 1}: " * (len(result.graphs) > 1)
+    if graph.latents:
+        title += f"K = {counted(len(graph.latents), 'latent')} with H = {states} states"
+    else:
+        title += "K = 0 latents: the items are independent"
+    lines = [title, describe_graph(graph)]
+    model = result.models[number] or result.algebraic[number]
+    assert model is not None
+    note = _UNIQUE[result.unique[number]] if graph.latents else ""
+    note += " They are irrational." * (result.models[number] is None)
+    if len(result.graphs) > 1:
+        return [*lines, paragraph(f"{note} --json gives them.", "  ")]
+    return [*lines, "", paragraph(f"{note} They reproduce every cell.".strip()), *_numbers(model)]
+
+
+def _numbers(model: Json) -> list[str]:
+    """The prior, and each item's probabilities of its categories from 1 up."""
+    style = _Numbers()
+    rows = [(f"P({', '.join(model['latents'])})", model["prior"]["joint"])] * bool(model["latents"])
+    for item in model["items"]:
+        given = f" | {', '.join(item['parents'])}" * bool(item["parents"])
+        for category, column in list(enumerate(zip(*item["table"])))[1:]:
+            rows.append((f"P({item['name']}={category}{given})", column))
+    lines = [aligned([(label, style.row(values)) for label, values in rows[:_ROWS]])]
+    lines += [f"  {name} is {meaning}" for meaning, name in style.roots.items()]
+    notes = ["In each row, the last latent changes fastest."] * (len(model["latents"]) > 1)
+    if len(rows) > _ROWS or style.is_cut:
+        notes.append("--json gives all the parameters, exactly.")
+    return lines + [paragraph(" ".join(notes))] * bool(notes)
+
+
+class _Numbers:
+    """Exact numbers, written for people."""
+
+    def __init__(self) -> None:
+        self.roots: dict[str, str] = {}
+        self.is_cut = False
+
+    def row(self, values: Sequence[str]) -> str:
+        texts = list(map(self._number, values[:_ENTRIES]))
+        self.is_cut |= len(values) > _ENTRIES
+        return ",  ".join(texts + ["..."] * (len(values) > _ENTRIES))
+
+    def _number(self, text: str) -> str:
+        if "(" in text:
+            text = re.sub(r"CRootOf\(([^,]*), (\d+)\)", self._root, text)
+            text = re.sub(r"sqrt\((\d+)\)", r"√\1", text).replace("**", "^").replace("*", "")
+        elif len(text) > _LENGTH:
+            top, _, bottom = text.partition("/")
+            self.is_cut = True
+            return f"about {int(top) / int(bottom):.6g}"
+        return text
+
+    def _root(self, match: re.Match[str]) -> str:
+        polynomial = match[1].replace("**", "^").replace("*", "")
+        meaning = f"real root {int(match[2]) + 1} of {polynomial}, counted from the smallest"
+        return self.roots.setdefault(meaning, f"r{len(self.roots) + 1}")
+
+
+def describe_proposal(result: Proposal) -> str:
+    graph, is_paper = result.graphs[0], result.method == "paper"
+    method = "The paper's algorithm" if is_paper else "Corollary 1's variant"
+    lines = [
+        paragraph(
+            f"proposal: {method} suggests K = {counted(len(graph.latents), 'latent')} with "
+            f"H = {result.states[0]} states"
+            + ("." if is_paper else f", from marginals of at most {counted(result.order, 'item')}.")
+            + " This is not proved: no model was fitted, and rank tests alone can invent a latent, "
+            "or give a graph to a tensor that has none. Without --method, recover decides."
+        ),
+        "",
+        describe_graph(graph),
+    ]
+    titles = {
+        1: "Proposition 1: a pair whose rank is at most H is taken for pure children of one latent."
+        + " Smaller marginals have ruled out the other pairs." * (not is_paper),
+        2: "Proposition 2: a rank above H^(K-1) makes the latent that the rows leave out a parent.",
+    }
+    for proposition, title in titles.items():
+        tests = [test for test in result.trace if test["proposition"] == proposition]
+        if tests:
+            most = _TESTS if is_paper else _ROWS
+            rows = [_test(result, test) for test in tests[:most]]
+            lines += ["", paragraph(title), aligned([_HEADER, *rows])]
+            lines += [f"  and {len(tests) - most:,} more; --json lists them"] * (len(tests) > most)
+    return "\n".join(lines)
+
+
+_HEADER = ("rows", "columns", "rank", "threshold", "reading")
+
+
+def _test(result: Proposal, test: Json) -> tuple[object, ...]:
+    graph, exceeds = result.graphs[0], test["rank"] > test["threshold"]
+    cols = listing(test["cols"], 12)
+    if test["proposition"] == 1:
+        cols = "all others" if result.method == "paper" else cols
+        reading = "" if exceeds else f"pure children of {graph[test['rows'][0]][0]}"
+    else:
+        *pure, item = test["rows"]
+        (latent,) = set(graph.latents).difference(*(graph[name] for name in pure))
+        reading = f"{latent} -> {item}" if exceeds else f"no edge from {latent}"
+    return listing(test["rows"], 12), cols, test["rank"], test["threshold"], reading
