@@ -19,12 +19,13 @@ def _is_composite(value: Any) -> bool:
     return bool(value.is_Add or value.is_Mul or (value.is_Pow and value.exp.is_Integer))
 
 
-def _leaves(value: Any, seen: set[Any]) -> Iterator[Any]:
+def leaves_of(value: Any, seen: set[Any]) -> Iterator[Any]:
+    """The numbers, symbols and values of functions that an expression is built from."""
     if value not in seen:
         seen.add(value)
         if _is_composite(value):
             for part in value.args:
-                yield from _leaves(part, seen)
+                yield from leaves_of(part, seen)
         else:
             yield value
 
@@ -37,7 +38,7 @@ class Field:
         self.leaves: dict[Any, Scalar] = {
             leaf: from_sympy(leaf, links=True)
             for value in values
-            for leaf in _leaves(sympy.sympify(value, strict=True), seen)
+            for leaf in leaves_of(sympy.sympify(value, strict=True), seen)
         }
         self.ring = Ring(self.leaves.values())
         self._known: dict[Any, Ratio] = {}

@@ -1,32 +1,89 @@
 """``exactident tensor``."""
 
+import csv
+import json
 import sys
 from contextlib import nullcontext
-from typing import Any
+from typing import IO, Any
 
 import click
 
+from exactident.algebra.matrix import Matrix
 from exactident.cli import outputs
 from exactident.cli.inputs import input_options
 from exactident.errors import located
 from exactident.formats.files import atomic_write
 from exactident.formats.loading import load_subject
 from exactident.formats.tensor_file import write_tensor
+from exactident.model.tensor import Tensor
+from exactident.report.objects import corner
 
 
 @click.command("tensor")
 @click.argument("source", metavar="INPUT")
 @click.option("--keep", metavar="Y1,Y2", help="Give the marginal of these items.")
+@click.option("--rows", metavar="Y1,Y2", help="Give the unfolding with these items as its rows.")
+@click.option("--cols", metavar="Y3,Y4", help="The items of its columns (default: all others).")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["csv", "json", "latex", "macaulay2"]),
+    help="How to write it (default csv).",
+)
 @click.option("-o", "--output", metavar="FILE", help="Write to this file.")
 @input_options
-def command(source: str, keep: str | None, output: str | None, **how: Any) -> int:
-    """What is the population tensor, or this marginal of it?"""
+@outputs.json_option
+def command(
+    source: str,
+    keep: str | None,
+    rows: str | None,
+    cols: str | None,
+    form: str | None,
+    output: str | None,
+    as_json: bool,
+    **how: Any,
+) -> int:
+    """What is the population tensor, or this marginal or unfolding of it?"""
+    if as_json and form not in (None, "json"):
+        raise click.UsageError("give either --json or --format, not both")
+    if cols is not None and rows is None:
+        raise click.UsageError("--cols needs --rows")
     outputs.protect(source, output)
     subject = load_subject(source, **how)
+    value: Tensor | Matrix
     with located(source):
-        tensor = subject.marginal(list(subject.item_index) if keep is None else keep)
+        if rows is None:
+            value = subject.marginal(list(subject.item_index) if keep is None else keep)
+        else:
+            value = (subject if keep is None else subject.marginal(keep)).unfold(rows, cols)
     with atomic_write(output) if output else nullcontext(sys.stdout) as file:
-        write_tensor(tensor, file)
+        _write(value, "json" if as_json else form, file)
     for line in outputs.notes(subject):
         click.echo(line, err=True)
     return outputs.YES
+
+
+def _write(value: Tensor | Matrix, form: str | None, file: IO[str]) -> None:
+    if form == "json":
+        print(json.dumps(_object(value)), file=file)
+    elif form in ("latex", "macaulay2"):
+        print(value.to_latex() if form == "latex" else value.to_macaulay2(), file=file)
+    elif isinstance(value, Tensor):
+        write_tensor(value, file)
+    else:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow([corner(value), *value.column_labels])
+        writer.writerows([label, *row] for label, row in zip(value.row_labels, value.tolist()))
+
+
+def _object(value: Tensor | Matrix) -> dict[str, Any]:
+    if isinstance(value, Tensor):
+        cells = list(map(str, value.to_numpy().flat))
+        return {"items": value.items, "shape": value.shape, "probabilities": cells}
+    return {
+        "rows": value.row_names,
+        "cols": value.column_names,
+        "row_labels": value.row_labels,
+        "column_labels": value.column_labels,
+        "entries": [list(map(str, row)) for row in value.tolist()],
+    }

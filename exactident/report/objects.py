@@ -50,12 +50,16 @@ def describe_model(model: Model) -> str:
     return f"Model: {summary(model)}; scope {model.scope}\n{describe_graph(model.graph)}"
 
 
+def corner(matrix: Matrix) -> str:
+    """The variables of the rows and of the columns, for the top left of a table."""
+    return " \\ ".join(filter(None, map(",".join, (matrix.row_names, matrix.column_names))))
+
+
 def describe_matrix(matrix: Matrix) -> str:
-    corner = " \\ ".join(filter(None, map(",".join, (matrix.row_names, matrix.column_names))))
     dots = ["..."] * (matrix.shape[1] > _ROWS)
     rows = zip(matrix.row_labels, matrix[:_ROWS, :_ROWS].tolist())
     table = [
-        [corner, *matrix.column_labels[:_ROWS], *dots],
+        [corner(matrix), *matrix.column_labels[:_ROWS], *dots],
         *([label, *row, *dots] for label, row in rows),
     ]
     return _cut(aligned(table), matrix.shape[0], "row")
