@@ -21,7 +21,7 @@ from exactident.errors import InputError
 from exactident.model import configurations, fields
 
 #: NumPy arrays have at most this many axes.
-_AXES = 32
+AXES = 32
 
 
 class Tensor(Exported):
@@ -58,7 +58,7 @@ class Tensor(Exported):
             array = np.array(cells.tolist() if hasattr(cells, "tolist") else cells, dtype=object)
         except ValueError:
             array = np.array(None)
-        if not 0 < array.ndim <= _AXES or not array.size:
+        if not 0 < array.ndim <= AXES or not array.size:
             raise InputError(
                 "a tensor needs nested lists of numbers, with one length at each depth"
             )

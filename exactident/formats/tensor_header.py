@@ -1,0 +1,125 @@
+"""Find the header of a tensor file, and from it how the rows are laid out."""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+#: The headings of a last column that must sum to 1, and of one that is divided by its sum.
+PROBABILITIES = ("probability", "probabilities", "prob", "proportion")
+COUNTS = ("count", "counts", "freq", "frequency", "n")
+WEIGHTS = ("weight", "weights")
+#: In the order in which they are tried, each with its name for the report.
+SEPARATORS = {",": "", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
+
+_LINE = re.compile(r"[^\r\n]*+(?:\r*+\n|\r)|[^\r\n]++")
+_FORMULA = ("=", "+", "-", "@")
+#: Lines that may stand above the header, and rows below it that show the layout.
+_TITLE_LINES, _SAMPLE_ROWS = 100, 50
+
+
+def _needs_guard(name: str) -> bool:
+    bare = name.lstrip("'")
+    return bare.startswith(_FORMULA) or bare != bare.strip()
+
+
+def guarded(name: str) -> str:
+    """A name as CSV holds it. An apostrophe keeps a spreadsheet from taking it for a formula.
+
+    >>> guarded("=A1"), guarded("'=A1"), guarded("fever")
+    ("'=A1", "''=A1", 'fever')
+    """
+    return "'" + name if _needs_guard(name) else name
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _needs_guard(cell) else cell.strip()
+
+
+def trimmed(cells: list[str]) -> list[str]:
+    """A row without the empty cells at its end."""
+    while cells and not cells[-1].strip():
+        cells.pop()
+    return cells
+
+
+@dataclass(frozen=True)
+class Header:
+    separator: str
+    items: list[str]
+    #: The heading of the last column, in lower case.
+    kind: str
+    #: How many columns at the start of each row hold row names, or nothing.
+    margin: int
+    #: Its first and last line, and where the text after it starts.
+    first_line: int
+    last_line: int
+    end: int
+    #: The first rows below it.
+    sample: list[list[str]]
+
+    @property
+    def width(self) -> int:
+        return self.margin + len(self.items) + 1
+
+    def is_confirmed(self) -> bool:
+        """Whether a row of its width, with a number at the end, stands right below it."""
+        first = self.sample[0] if self.sample else []
+        return len(first) == self.width and re.fullmatch(r"[^a-df-z]*\d\W*", first[-1]) is not None
+
+
+def find_header(head: str) -> Header | None:
+    """The first row that ends in the heading of a tensor's numbers, and has their rows below."""
+    lines = _LINE.findall(head)
+    found = [
+        header
+        for start in range(min(len(lines), _TITLE_LINES))
+        for header in _readings(lines, start)
+    ]
+    confirmed = [header for header in found if header.is_confirmed()]
+    likely = [header for header in found if header.separator != " " and header.kind != "n"]
+    return next(iter(confirmed + likely), None)
+
+
+def _readings(lines: list[str], start: int) -> Iterator[Header]:
+    for separator in SEPARATORS:
+        if separator not in lines[start] and '"' not in lines[start]:
+            continue
+        reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True)
+        try:
+            cells = trimmed(next(reader))
+            kind = cells[-1].strip().lower() if len(cells) > 1 else ""
+            if kind not in PROBABILITIES + COUNTS + WEIGHTS:
+                continue
+        except csv.Error:
+            continue
+        last = start + reader.line_num
+        sample = list(islice(_rows(lines[last:], separator), _SAMPLE_ROWS))
+        names = [unguarded(cell) for cell in cells[:-1]]
+        names[0] = names[0].removeprefix("#").strip() if re.match("#( |$)", names[0]) else names[0]
+        margin = next((i for i, name in enumerate(names) if name), len(names))
+        items = names[margin:]
+        if cells[0] == "#" and separator == " ":  # as numpy.savetxt writes a header
+            margin -= 1
+        elif _has_row_names(sample, len(cells)):  # as R's write.table leaves them, with no heading
+            margin += 1
+        if items:
+            end = sum(map(len, lines[:last]))
+            yield Header(separator, items, kind, margin, start + 1, last, end, sample)
+
+
+def _rows(lines: list[str], separator: str) -> Iterator[list[str]]:
+    for line in lines:
+        try:
+            cells = trimmed(next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
+        except csv.Error:
+            return
+        if cells and not cells[0].startswith("#"):
+            yield cells
+
+
+def _has_row_names(sample: list[list[str]], width: int) -> bool:
+    firsts = [row[0].strip() for row in sample]
+    are_distinct = len(set(firsts)) == len(firsts) > 1 and "0" not in firsts
+    return are_distinct and all(len(row) == width + 1 for row in sample[:2])

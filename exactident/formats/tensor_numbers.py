@@ -1,0 +1,152 @@
+"""The last column of a tensor file: its numbers, exactly, over one denominator."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from math import lcm
+from operator import mul
+
+from exactident import limits
+from exactident.errors import InputError, quote
+from exactident.formats.tensor_header import COUNTS, Header
+
+_DECIMAL = re.compile(r"([0-9]*+)(?:[.,]([0-9]*+))?(?:[eE]([-+]?[0-9]++))?\s*+(%?)")
+_RATIO = re.compile(r"([0-9]++)\s*+/\s*+([0-9]++)")
+_GROUPED = re.compile(
+    r"([1-9][0-9]{0,2}([., '\xa0\u202f\u2019])[0-9]{3}(?:\2[0-9]{3})*+)([.,][0-9]++)?"
+)
+_PLAIN = re.compile(r"[0-9./]*+")
+_DENOMINATOR_BITS = 2**20
+
+
+class _Denominators(dict[str, int]):
+    """One integer for all the cells that write the same denominator."""
+
+    def __missing__(self, text: str) -> int:
+        self[text] = value = int(text)
+        return value
+
+
+class Numbers:
+    """Reads the numbers a batch at a time."""
+
+    def __init__(self, header: Header) -> None:
+        self._header, self._known = header, _Denominators()
+        self._tops: list[int] = []
+        self._bottoms: list[int] = []
+        self._powers: dict[int, int] = {}
+        self._bits = limits.Budget(limits.TENSOR_BITS, "or more bits in a tensor")
+        #: The marks seen for certain as a decimal mark, and between thousands.
+        self.decimal_marks: set[str] = set()
+        self.group_marks: set[str] = set()
+        #: Numbers such as 1,234, which may be either: their place, mark, line and text.
+        self._doubtful: list[tuple[int, str, int, str]] = []
+
+    def add(self, texts: Sequence[str], lines: Sequence[int]) -> None:
+        if not self._add_plain(texts):
+            for text, line in zip(texts, lines):
+                try:
+                    top, bottom = self._read(text.strip(), line)
+                except InputError as error:
+                    raise type(error)(f"line {line}: {error}") from None
+                self._tops.append(top)
+                self._bottoms.append(bottom)
+
+    def _add_plain(self, texts: Sequence[str]) -> bool:
+        """The quick way, for a batch of integers and fractions, or of decimals with a point."""
+        joined = "".join(texts)
+        if not texts or max(map(len, texts)) > limits.DIGITS or not _PLAIN.fullmatch(joined):
+            return False
+        with suppress(ValueError):
+            if "." not in joined:
+                parts = [text.partition("/") for text in texts]
+                tops = [int(top) for top, _, _ in parts]
+                bottoms = [self._known[bottom] if mark else 1 for _, mark, bottom in parts]
+            elif self._header.separator == ",":
+                parts = [text.partition(".") for text in texts]
+                tops = [int(whole + decimals) for whole, _, decimals in parts]
+                bottoms = [self._power(len(decimals)) for _, _, decimals in parts]
+                self.decimal_marks.add(".")
+            else:
+                return False
+            if all(bottoms):
+                self._tops += tops
+                self._bottoms += bottoms
+                return True
+        return False
+
+    def _power(self, exponent: int) -> int:
+        if exponent not in self._powers:
+            self._powers[exponent] = 10**exponent
+        return self._powers[exponent]
+
+    def _read(self, text: str, line: int) -> tuple[int, int]:
+        if text.startswith(("-", "\u2212")):
+            if self._read(text[1:].lstrip("-\u2212"), line)[0]:
+                raise InputError(f"the {self._header.kind} {quote(text)} is negative; correct it")
+            return 0, 1
+        digits = text.removeprefix("+")
+        if len(digits) > limits.DIGITS:
+            limits.require(max(map(len, digits.split("/"))), limits.DIGITS, "digits in a number")
+        if ratio := _RATIO.fullmatch(digits):
+            if not self._known[ratio[2]]:
+                raise InputError(f"{quote(text)} divides by zero; correct it")
+            return int(ratio[1]), self._known[ratio[2]]
+        if grouped := _GROUPED.fullmatch(digits):
+            mark = grouped[2]
+            if mark in ".," and digits.count(mark) == 1 and not grouped[3]:
+                self._doubtful.append((len(self._tops), mark, line, text))
+                return int(digits.replace(mark, "")), 1000
+            if not (grouped[3] or "").startswith(mark):
+                self.group_marks.add(mark)
+                digits = digits.replace(mark, "")
+        return self._decimal(digits, text)
+
+    def _decimal(self, digits: str, text: str) -> tuple[int, int]:
+        match = _DECIMAL.fullmatch(digits)
+        if not match or not (match[1] or match[2]):
+            raise InputError(
+                f"{quote(text)} is not a rational number; write an integer, a decimal or a "
+                "fraction such as 3/8. For a tensor with symbols, exp or Phi, use its model"
+            )
+        whole, decimals, exponent, percent = match.groups("")
+        if decimals:
+            self.decimal_marks.add(digits[len(whole)])
+        shift = int(exponent or 0)
+        limits.require(abs(shift), limits.DECIMAL_EXPONENT, "as a decimal exponent")
+        places = len(decimals) + 2 * len(percent) - shift
+        self._bits.spend(3 * abs(places))
+        return int(whole + decimals) * self._power(max(-places, 0)), self._power(max(places, 0))
+
+    def _settle_doubts(self) -> None:
+        """Decide whether 1,234 is a thousand times 1.234, or stop if nothing says so."""
+        marks = {mark for _, mark, _, _ in self._doubtful}
+        if self._header.separator == "," and "." not in self.group_marks:
+            self.decimal_marks |= marks & {"."}
+        is_immaterial = len(marks) == 1 and len(self._doubtful) == sum(map(bool, self._tops))
+        for place, mark, line, text in self._doubtful:
+            if mark in self.decimal_marks:
+                continue
+            is_count = self._header.kind in COUNTS and self._header.separator == ","
+            if mark in self.group_marks or self.decimal_marks or is_count:
+                self._bottoms[place] = 1
+                self.group_marks.add(mark)
+            elif not is_immaterial:
+                raise InputError(
+                    f"line {line}: {quote(text)} may be a decimal or have a mark between "
+                    "thousands; write it without that mark, or with a fourth decimal place"
+                )
+
+    def over_one_denominator(self) -> tuple[list[int], int]:
+        self._settle_doubts()
+        distinct, common = set(self._bottoms), 1
+        for bottom in sorted(distinct, reverse=True):
+            if common % bottom:
+                common = lcm(common, bottom)
+                bits = common.bit_length()
+                limits.require(bits * len(self._tops), limits.TENSOR_BITS, "bits in a tensor")
+                limits.require(bits, _DENOMINATOR_BITS, "bits in the cells' common denominator")
+        if len(distinct) == 1:
+            return self._tops, common
+        factors = {bottom: common // bottom for bottom in distinct}
+        return list(map(mul, self._tops, map(factors.__getitem__, self._bottoms))), common
