@@ -6,9 +6,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from exactident import checker
-from exactident.errors import InputError, LimitError
+from exactident.errors import InputError, LimitError, located
 from exactident.formats.certificate_file import read_certificate
-from exactident.formats.loading import load, load_tensor
+from exactident.formats.frames import is_array
+from exactident.formats.loading import FAMILY_OPTIONS, read_subject
+from exactident.formats.sources import place_of
+from exactident.model.generic import generic_model
+from exactident.model.graph import Graph
+from exactident.model.model import Model
+from exactident.model.tensor import Tensor
 from exactident.result import Result, aside
 
 
@@ -23,32 +29,105 @@ class Check(Result):
     steps: list[str] = aside()
 
 
-def check(certificate: Any, against: Any = None) -> Check:
+def check(certificate: Any, against: Any = None, **options: Any) -> Check:
     """Verify a certificate, given as a dictionary, a result or a path.
 
-    `against` is the model that it should embed. A certificate about a tensor needs that tensor.
+    Parameters
+    ----------
+    against
+        The model that the certificate should embed, or the tensor that it should be about, in any
+        form that `load` or `load_tensor` reads. A certificate about a tensor needs it.
+    **options
+        Keywords of `load`, for `against`. Without any on its family, a design stands for the
+        generic model that the certificate names. If the certificate records that probabilities
+        were divided by their sum, those of `against` are too.
 
+    Examples
+    --------
     >>> from exactident import rank
     >>> check(rank("example:toy", rows=["Y1"]).certificate).valid
     True
     """
-    if isinstance(certificate, str | os.PathLike):
-        given = read_certificate(certificate)
-    else:
-        try:
-            given = json.loads(json.dumps(getattr(certificate, "certificate", certificate)))
-        except (TypeError, ValueError, RecursionError) as error:
-            raise InputError(f"a certificate must be plain JSON: {error}") from None
-    if isinstance(given, dict) and "tensor" in given and "model" not in given:
-        if against is None:
-            raise InputError("this certificate is about a tensor; give that tensor with --against")
-        against = load_tensor(against).to_integers()
-    elif against is not None:
-        against = load(against).to_json()
+    return judge(certificate, against, **options)[0]
+
+
+def judge(
+    certificate: Any, against: Any = None, **options: Any
+) -> tuple[Check, Model | Tensor | None]:
+    """The verdict, and what `against` was read as."""
+    given = _as_json(certificate)
+    is_about_tensor = isinstance(given, dict) and "tensor" in given and "model" not in given
+    if against is None and is_about_tensor:
+        raise InputError("this certificate is about a tensor; give that tensor with --against")
+    if against is None and any(value not in (None, False, (), {}) for value in options.values()):
+        raise InputError("the options that say how to read a file need --against")
+    subject, reference = None, None
+    if against is not None:
+        subject = _read_against(against, given, options)
+        if not is_about_tensor and isinstance(subject, Tensor):
+            return _invalid("the certificate is about a model, not about this tensor"), subject
+        with located(place_of(against)):
+            reference = _reference(subject, is_about_tensor)
     try:
-        proved = checker.verify(given, against)
+        proved = checker.verify(given, reference)
     except checker.TooLarge as error:
         raise LimitError(f"the certificate was not judged: {error}") from None
     except checker.Rejected as error:
-        return Check(valid=False, statement=f"Nothing is proved: {error}.", scope=None, steps=[])
-    return Check(valid=True, statement=proved.statement, scope=proved.scope, steps=proved.steps)
+        return _invalid(str(error)), subject
+    result = Check(valid=True, statement=proved.statement, scope=proved.scope, steps=proved.steps)
+    return result, subject
+
+
+def _invalid(cause: str) -> Check:
+    return Check(valid=False, statement=f"Nothing is proved: {cause}.", scope=None, steps=[])
+
+
+def _as_json(certificate: Any) -> Any:
+    if isinstance(certificate, str | os.PathLike):
+        return read_certificate(certificate)
+    try:
+        return json.loads(json.dumps(getattr(certificate, "certificate", certificate)))
+    except (TypeError, ValueError, RecursionError) as error:
+        raise InputError(f"a certificate must be plain JSON: {error}") from None
+
+
+def _reference(subject: Model | Tensor, is_about_tensor: bool) -> dict[str, Any]:
+    if isinstance(subject, Tensor):
+        return subject.to_integers()
+    return subject.tensor().to_integers() if is_about_tensor else subject.to_json()
+
+
+def _read_against(source: Any, certificate: Any, options: dict[str, Any]) -> Model | Tensor:
+    top = certificate if isinstance(certificate, dict) else {}
+    embedded = top.get("model", top.get("tensor"))
+    embedded = embedded if isinstance(embedded, dict) else {}
+    how = {key: value for key, value in options.items() if key not in FAMILY_OPTIONS}
+    # A tensor's digest is that of its cells divided by their sum, whatever that was.
+    how["normalize"] = bool(how.get("normalize") or embedded.get("normalized") or "tensor" in top)
+    generic = {key: options.get(key) for key in FAMILY_OPTIONS}
+    is_design = "model" in top and is_array(source) and not isinstance(source, Tensor)
+    return read_subject(
+        source, tensors=not is_design, generic=generic, usual=_family_of(embedded), **how
+    )
+
+
+def _family_of(model: dict[str, Any]) -> dict[str, Any]:
+    """The options under which a design could give this model object.
+
+    They are a guess from its first item. The checker then compares the two models in full.
+    """
+    try:
+        item, prior = model["items"][0], model.get("prior", {})
+        is_leakless = item["family"] == "noisy-or" and item.get("leak") == "0"
+        is_independent = "marginals" in prior or prior.get("generic") == "independent"
+        guess = {
+            "family": "leakless-noisy-or" if is_leakless else item["family"],
+            "link": item.get("link"),
+            "prior": "independent" if is_independent else None,
+            "states": model["states"],
+            "categories": len(item["table"][0]) if "table" in item else item.get("categories"),
+        }
+        generic_model(Graph({"item": item["parents"]}, model["latents"]), **guess)
+    except (AttributeError, InputError, LookupError, TypeError):
+        return {}
+    return guess

@@ -5,10 +5,9 @@ from typing import Any
 
 import click
 
-from exactident.api.check import check
+from exactident.api.check import judge
 from exactident.cli import outputs
 from exactident.cli.inputs import input_options
-from exactident.formats.loading import load_subject
 from exactident.report.proofs import explain_check
 
 
@@ -21,14 +20,14 @@ from exactident.report.proofs import explain_check
 def command(certificate: str, against: str | None, explain: bool, as_json: bool, **how: Any) -> int:
     """Is this proof valid, and what exactly does it prove?
 
-    The options that say how to read a file apply to --against.
+    The options that say how to read a file apply to --against. Without any on its family, a design
+    stands for the generic model that the certificate names.
     """
-    if against is None and any(how.values()):
-        raise click.UsageError("the options that say how to read a file need --against")
-    subject = load_subject(against, **how) if against and any(how.values()) else against
-    result = check(certificate, subject)
+    result, subject = judge(certificate, against, **how)
     if as_json:
         click.echo(json.dumps(result.to_json() | ({"steps": result.steps} if explain else {})))
     else:
         click.echo(explain_check(result) if explain else str(result))
+    for line in outputs.notes(subject) if subject is not None else ():
+        click.echo(line, err=as_json)
     return outputs.YES if result.valid else outputs.NO

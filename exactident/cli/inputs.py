@@ -49,6 +49,17 @@ family_options = stacked(
 #: How to read a file, of any kind.
 file_options = stacked(
     click.option("--normalize", is_flag=True, help="Divide rounded probabilities by their sum."),
+    click.option("--sheet", metavar="NAME", help="The sheet of a workbook, by name or number."),
+    click.option(
+        "--drop", multiple=True, metavar="NAMES", help="Leave out these items or design columns."
+    ),
+    click.option(
+        "--header/--no-header", default=None, help="Whether a design has a header (default: guess)."
+    ),
+    click.option(
+        "--item-column", metavar="NAME", help="The column that names a design's items, or none."
+    ),
+    click.option("--transpose", is_flag=True, help="The design has a row per latent."),
 )
 input_options = stacked(
     family_options,

@@ -1,10 +1,8 @@
 """Turn a file's bytes into text, in the encodings that spreadsheets and R write."""
 
-from __future__ import annotations
-
 import codecs
 
-from ..errors import InputError
+from exactident.errors import InputError
 
 # UTF-32 comes first: its little-endian mark begins with that of UTF-16.
 _MARKS = (

@@ -1,20 +1,19 @@
-"""Turn whatever a user names as input into a model."""
+"""Turn whatever a user names as input into a model or a tensor."""
 
-import csv
-import os
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from typing import Any
 
-from exactident.errors import InputError, located, unknown
-from exactident.formats.files import read_bytes
-from exactident.formats.model_file import parse_model
+from exactident.errors import InputError, located
+from exactident.formats.design import Design, Layout
+from exactident.formats.dropping import Dropping
+from exactident.formats.sources import is_example, is_path, place_of, read_source
 from exactident.model.generic import generic_model
-from exactident.model.graph import Graph
 from exactident.model.model import Model
 from exactident.model.tensor import Tensor
 
-_EXAMPLES = Path(__file__).parent.parent / "examples"
+#: The keywords that say which generic model a design stands for.
+FAMILY_OPTIONS = ("family", "link", "prior", "states", "categories")
 
 
 def load(
@@ -28,49 +27,163 @@ def load(
     set: Mapping[Any, Any] | None = None,
     symbolic: bool = False,
     normalize: bool = False,
+    sheet: str | int | None = None,
+    drop: Iterable[str] | str | None = None,
+    header: bool | None = None,
+    item_column: str | int | None = None,
+    transpose: bool = False,
 ) -> Model:
-    """Read a model file, a design or a built-in example such as ``"example:toy"``."""
-    options = family, link, prior, states, categories
-    place = str(source) if isinstance(source, str | os.PathLike) else "input"
-    with located(place):
-        found = _read(source, normalize)
-        if isinstance(found, Model) and any(option is not None for option in options):
-            found = found.graph
-        model = generic_model(found, *options) if isinstance(found, Graph) else found
-        model = model.set(set) if set else model
-        return model.symbolic() if symbolic else model
+    """Read a model, or the generic model that a design stands for.
+
+    Parameters
+    ----------
+    source
+        The path of a model file, a design, or a BIF or XMLBIF file; a built-in example such as
+        ``"example:toy"``; a model object or a graph, as a dictionary; a 0/1 matrix or a pandas
+        frame; a NetworkX graph, a `BernoulliRBM` or a pgmpy network.
+    family, link, prior, states, categories
+        Which generic model a design stands for. A model of your own refuses them.
+    set
+        Values for symbols, such as ``{"p": "1/3"}``.
+    symbolic
+        Leave out the ``[values]`` that a model file gives to its symbols.
+    normalize
+        Divide probabilities by their sum where that is not 1, and keep a record of it.
+    sheet
+        The name or the number of a workbook's sheet.
+    drop
+        Names of items, or of a design's columns, to leave out.
+    header, item_column, transpose
+        Whether a design has a header; the name or number of the column that names its items, or
+        ``"none"``; and whether it has a row per latent. See docs/designs.md.
+
+    Examples
+    --------
+    >>> load("example:toy")
+    <Model: 2 latents, 5 items, scope point>
+    >>> load([[1, 0], [1, 1]], family="dina").symbols
+    ('nu_01', 'nu_10', 'nu_11', 'Y1_guess', 'Y1_slip', 'Y2_guess', 'Y2_slip')
+    """
+    found = read_subject(
+        source,
+        tensors=False,
+        generic=dict(zip(FAMILY_OPTIONS, (family, link, prior, states, categories))),
+        set=set,
+        symbolic=symbolic,
+        normalize=normalize,
+        sheet=sheet,
+        drop=drop,
+        header=header,
+        item_column=item_column,
+        transpose=transpose,
+    )
+    assert isinstance(found, Model)
+    return found
 
 
 def load_tensor(source: Any, **options: Any) -> Tensor:
-    """Read a tensor file or an array of exact numbers, or build a model's tensor."""
+    """Read a tensor file, a frame or an array of exact numbers, or build a model's tensor.
+
+    Takes the keywords of `load`.
+
+    >>> load_tensor([[3, 1], [1, 3]], normalize=True)[0, 0]
+    Fraction(3, 8)
+    """
     found = load_subject(source, **options)
-    return found if isinstance(found, Tensor) else found.tensor()
+    if isinstance(found, Tensor):
+        return found
+    tensor = found.tensor()
+    tensor.notes = found.notes
+    return tensor
 
 
 def load_subject(source: Any, **options: Any) -> Model | Tensor:
     """A tensor if the source is one, and otherwise a model."""
-    if isinstance(source, Tensor):
-        return source
-    if isinstance(source, list | tuple) or hasattr(source, "tolist"):
-        return Tensor(source, normalize=options.get("normalize", False))
-    return load(source, **options)
+    generic = {key: options.pop(key, None) for key in FAMILY_OPTIONS}
+    return read_subject(source, tensors=True, generic=generic, **options)
 
 
-def _read(source: Any, normalize: bool) -> Model | Graph:
-    if isinstance(source, Model | Graph):
-        return source
-    if isinstance(source, Mapping):
-        return Model(source, normalize=normalize)
-    path = Path(source)
-    if str(source).startswith("example:"):
-        examples = {file.stem: file for file in sorted(_EXAMPLES.iterdir())}
-        if (name := str(source).removeprefix("example:")) not in examples:
-            raise unknown("example", name, examples)
-        path = examples[name]
-    text = read_bytes(path).decode("utf-8-sig")
-    if path.suffix in (".toml", ".json"):
-        return Model(parse_model(text, path.suffix == ".json"), normalize=normalize)
-    (_, *latents), *rows = csv.reader(text.splitlines())
-    if any(cell not in ("0", "1") for row in rows for cell in row[1:]):
-        raise InputError("a design holds only 0 and 1")
-    return Graph({r[0]: [k for k, e in zip(latents, r[1:]) if e == "1"] for r in rows}, latents)
+def read_subject(
+    source: Any,
+    *,
+    tensors: bool,
+    generic: Mapping[str, Any],
+    usual: Mapping[str, Any] | None = None,
+    set: Mapping[Any, Any] | None = None,
+    symbolic: bool = False,
+    normalize: bool = False,
+    drop: Iterable[str] | str | None = None,
+    **table: Any,
+) -> Model | Tensor:
+    """Read a source once, and apply the options.
+
+    `generic` holds the family options as given. If none is, a design takes the `usual` ones.
+    """
+    given = {key: value for key, value in generic.items() if value is not None}
+    with located(place_of(source)):
+        layout = Layout(drop=Dropping(drop), **table)
+        found = read_source(source, layout, normalize, tensors)
+        if isinstance(found, Design):
+            model = generic_model(found.graph, **(given or _fitting(usual, found)))
+            is_plain = is_example(source) or (not is_path(source) and not found.remarks)
+            model.notes = () if is_plain else (found.note(),)
+            return _noted(_with_values(model, set, symbolic), layout.drop)
+        layout.refuse_table_options()
+        if isinstance(found, Tensor):
+            if unused := [*given, *["set"] * bool(set), *["symbolic"] * symbolic]:
+                raise InputError(
+                    f"this is a tensor, which holds its numbers; leave --{unused[0]} out"
+                )
+            return _noted(_tensor_without(found, layout.drop), layout.drop)
+        if given and is_example(source):
+            model = generic_model(layout.drop.from_graph(found.graph), **given)
+            model.notes = ("Only the example's graph is used, not its numbers.",)
+            return _noted(_with_values(model, set, symbolic), layout.drop)
+        if given:
+            raise InputError(
+                f"--{next(iter(given))} is for a design, but this is a model, which says that "
+                "itself; leave the option out, or give the model's graph as a design "
+                "(in Python, model.graph)"
+            )
+        model = _model_without(_with_values(found, set, symbolic), layout.drop)
+        return _noted(model, layout.drop)
+
+
+def _fitting(usual: Mapping[str, Any] | None, design: Design) -> Mapping[str, Any]:
+    """The usual options, unless they give states to other latents than the design has."""
+    states = (usual or {}).get("states")
+    is_misfit = isinstance(states, list) and len(states) != len(design.graph.latents)
+    return {} if is_misfit or usual is None else usual
+
+
+def _with_values(model: Model, values: Mapping[Any, Any] | None, symbolic: bool) -> Model:
+    model = model.set(values) if values else model
+    return model.symbolic() if symbolic else model
+
+
+def _model_without(model: Model, drop: Dropping) -> Model:
+    """The marginal model of the items that stay."""
+    if not drop:
+        return model
+    for name in model.latents:
+        if name not in model.item_index and drop.takes_column(name):
+            raise InputError("--drop leaves out a latent of a design only, not of a model")
+    if model.is_rbm:
+        raise InputError("an RBM without some items is no RBM; leave --drop out")
+    kept = drop.from_items(model.item_names)
+    return model.replace([model.prior, *(model.items[model.item_index[name]] for name in kept)])
+
+
+def _tensor_without(tensor: Tensor, drop: Dropping) -> Tensor:
+    if not drop:
+        return tensor
+    marginal = tensor.marginal(drop.from_items(tensor.items))
+    marginal.notes, marginal.origin = tensor.notes, tensor.origin
+    return marginal
+
+
+def _noted(subject: Model | Tensor, drop: Dropping) -> Model | Tensor:
+    if notes := drop.finish():
+        subject = copy(subject)
+        subject.notes += notes
+    return subject
