@@ -1,0 +1,145 @@
+"""What the labels in a table of estimates mean: items, latents, effects, profiles and numbers."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from exactident.errors import InputError, quote, unknown
+from exactident.formats.grid import is_number, plain
+
+_NUMBERED = re.compile(r"[^\W\d]*?0*([0-9]{1,9}[a-z]?)")
+_NUMBERED_LATENT = re.compile(r"(?:a|v|attr|attribute|alpha|skill|latent)0*([1-9][0-9]{0,3})")
+_INTERCEPTS = ("", "0", "x0", "intercept", "const", "constant", "lambda0", "l0", "d0", "delta0")
+_GATES = dict.fromkeys(["g", "guess", "guessing", "guessest"], "guess") | dict.fromkeys(
+    ["s", "slip", "slipping", "slipest"], "slip"
+)
+_PROFILE = re.compile(r"[pPAX]?[(\[]?([01](?:[01]*|(?:(?:, ?| )[01])*))[)\]]?|[pP]\.([01]+)\.")
+#: No label that joins latents is longer.
+_LONGEST = 400
+
+
+class Term(NamedTuple):
+    """One estimate's meaning."""
+
+    #: "effect", "profile", "guess" or "slip"; or "delta", an effect by the item's own parents.
+    kind: str
+    #: The positions of an effect's latents, or a profile's states.
+    numbers: tuple[int, ...] = ()
+
+
+def estimate(cell: str) -> str:
+    """A table's number, as the text that a model file would hold.
+
+    >>> estimate("0,25"), estimate("12.5%")
+    ('0.25', '12.5/100')
+    """
+    digits = cell.removesuffix("%").rstrip()
+    if not is_number(digits) and not re.fullmatch(r"-?[0-9]+/[0-9]+", digits):
+        raise InputError(f"{quote(cell)} is not a number")
+    return digits.replace(",", ".").replace("\u2212", "-") + "/100" * cell.endswith("%")
+
+
+def profile(label: str) -> tuple[int, ...] | None:
+    """The states in a label such as ``010``, ``P(010)``, ``A010`` or ``[0,1,0]``."""
+    match = _PROFILE.fullmatch(label)
+    return match and tuple(int(digit) for digit in match[1] or match[2] if digit in "01")
+
+
+def _number_in(name: str) -> str | None:
+    match = _NUMBERED.fullmatch(plain(name))
+    return match[1] if match else None
+
+
+def _by_key(names: Iterable[str], key: Callable[[str], str | None]) -> dict[str, str]:
+    """The names under their keys, or nothing if two share a key."""
+    pairs = [(found, name) for name in names if (found := key(name))]
+    return dict(pairs) if len(dict(pairs)) == len(pairs) else {}
+
+
+def match_items(labels: Sequence[str], names: Sequence[str]) -> tuple[dict[str, str], bool]:
+    """The item of each label, and whether the match went by the numbers in them, as 3 for E3."""
+    known = set(names)
+    if known.issuperset(labels):
+        return {label: label for label in labels}, False
+    for key in (plain, _number_in):
+        items, keyed = _by_key(names, key), _by_key(labels, key)
+        if len(keyed) == len(labels) and items.keys() >= keyed.keys():
+            matched = {label: items[found] for found, label in keyed.items()}
+            # One scheme of names may differ from another, but E3 is not F3 beside E1 and E2.
+            if key is plain or known.isdisjoint(labels):
+                return matched, key is not plain
+    stray = next(label for label in labels if label not in known)
+    raise InputError(
+        f"{unknown('item', stray, names)} Name the items as the design does, or leave one out with "
+        "--drop, or pass --in-order if the table lists them in the design's order"
+    )
+
+
+class Latents:
+    """Finds a design's latents in labels."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self.names = names
+        self._exact = {name: k for k, name in enumerate(names)}
+        self._plain = {key: self._exact[name] for key, name in _by_key(names, plain).items()}
+        numbered = _by_key(names, _number_in)
+        self._numbers = (
+            {number: self._exact[name] for number, name in numbered.items()}
+            if len(numbered) == len(names)
+            else {str(k + 1): k for k in range(len(names))}
+        )
+        #: Whether some label gave a latent by its number.
+        self.used_numbers = False
+
+    def note(self) -> tuple[str, ...]:
+        pairs = [f"{number} = {self.names[k]}" for number, k in self._numbers.items()]
+        listed = ", ".join(pairs[:6]) + ", ..." * (len(pairs) > 6)
+        return (f"Latents are matched by their numbers: {listed}.",) * self.used_numbers
+
+    def find(self, label: str) -> int | None:
+        """The position of the latent with this name, or with this number, as in ``Attr2``."""
+        found = self._exact.get(label, self._plain.get(plain(label)))
+        if found is None and (match := _NUMBERED_LATENT.fullmatch(plain(label))):
+            return self._numbered(match[1])
+        return found
+
+    def _numbered(self, number: str) -> int | None:
+        self.used_numbers |= number in self._numbers
+        return self._numbers.get(number)
+
+    def term(self, label: str) -> Term | None:
+        """The meaning of a coefficient's label, or None if it has none."""
+        if len(label) > _LONGEST and label not in self._exact:
+            return None
+        if label in self._exact or plain(label) in self._plain:
+            return self._effect([self.find(label)])
+        if plain(label) in _INTERCEPTS:
+            return Term("effect")
+        if plain(label) in _GATES:
+            return Term(_GATES[plain(label)])
+        if label[0] in "pP" and (states := profile(label)):
+            return Term("profile", states)
+        # The effect's order, then a digit for each latent: 212 is that of latents 1 and 2.
+        code = re.fullmatch(r"(?:X|[lL][0-9]+_)?([1-9])([1-9]+)", label)
+        if code and int(code[1]) == len(code[2]) and len(self.names) < 10:
+            return self._effect(list(map(self._numbered, code[2])))
+        for joint in (":", "__", "*", "-", "&", " x "):
+            if joint in label and (found := self._effect(list(map(self.find, label.split(joint))))):
+                return found
+        return self._effect(self._run_together(plain(label)))
+
+    def _effect(self, latents: Sequence[int | None]) -> Term | None:
+        known = {k for k in latents if k is not None}
+        return Term("effect", tuple(sorted(known))) if 0 < len(known) == len(latents) else None
+
+    def _run_together(self, text: str) -> list[int]:
+        """The latents whose names make up this text, if they do so in one way only."""
+        ways: list[list[list[int]]] = [[[]]]
+        for end in range(1, len(text) + 1):
+            last = (
+                (start, self._plain.get(text[start:end])) for start in range(end) if ways[start]
+            )
+            ways.append(
+                [[*way, k] for start, k in last if k is not None for way in ways[start]][:2]
+            )
+        return ways[-1][0] if len(ways[-1]) == 1 else []
