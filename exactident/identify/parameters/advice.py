@@ -1,0 +1,94 @@
+"""What a result says beside its claim: items to add, and a twin's numbers and monotonicity."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import accumulate, combinations
+from math import prod
+
+from exactident.algebra.balls import sign
+from exactident.algebra.expression import Scalar, substitute
+from exactident.errors import InputError
+from exactident.identify.parameters.anchors import is_full_rank_pure
+from exactident.identify.parameters.dina import conditions
+from exactident.identify.parameters.free import Free, generic_size
+from exactident.identify.parameters.profiles import LISTED_ROWS
+from exactident.identify.parameters.rival import Rival, differs
+from exactident.identify.parameters.sample import sample_point
+from exactident.model.configurations import Configuration, every
+from exactident.model.families.effects import EffectItem
+from exactident.model.item import Item
+from exactident.model.part import Part
+
+#: The most coefficients of a model for which a generic twin gets an example in numbers.
+EXAMPLE_SIZE = 2**11
+
+
+def items_to_add(free: Free) -> dict[str, int]:
+    """For each latent, how many more pure items would let one of the proofs go through."""
+    model, added = free.model, dict.fromkeys(free.model.latents, 0)
+    if (failures := conditions(free)) is not None:
+        for name, children in zip(model.latents, free.children):
+            added[name] = max(name in failures["without_pure_item"], 3 - len(children))
+        for names in failures["equal_columns"]:
+            bare = [n for n in names if added[n] == (n in failures["without_pure_item"])]
+            for name in bare[1:]:
+                added[name] += 1
+    else:
+        is_told = model.prior.is_free and len(model.latents) > 1
+        for name, children in zip(model.latents, free.children):
+            pure = sum(is_full_rank_pure(model, model.items[j]) for j in children)
+            has_third = any(
+                model.items[j].values is None and len(model.items[j].parents) > 1 for j in children
+            )
+            added[name] = max(0, 3 - (is_told or has_third) - pure)
+    return {name: count for name, count in added.items() if count}
+
+
+def example(rival: Rival) -> tuple[list[Part], list[Part]] | None:
+    """A model of the family in numbers and its twin, each as its prior and items."""
+    parts = rival.free.parts
+    if (
+        sum(len(p.values) if p.values is not None else generic_size(p) for p in parts)
+        > EXAMPLE_SIZE
+    ):
+        return None
+    point = sample_point(parts, rival.point)
+
+    def at(part: Part) -> Part:
+        if part.values is None:
+            return part.replace({key: point[f"{part.stem}_{key}"] for key in part.generic_keys()})
+        return part.replace({key: substitute(value, point) for key, value in part.values.items()})
+
+    with suppress(InputError, ZeroDivisionError):
+        first = list(map(at, parts))
+        second = [at(rival.parts[i]) if i in rival.parts else p for i, p in enumerate(first)]
+        if any(differs(first[i], second[i]) for i in reversed(rival.parts)):
+            return first, second
+    return None
+
+
+def _levels(item: Item, configuration: Configuration) -> list[Scalar]:
+    """Numbers that all rise when the item's distribution moves to higher categories."""
+    if isinstance(item, EffectItem):
+        return [
+            item.predictor(configuration)
+            if item.link != "logit"
+            else item.weights(configuration)[1]
+        ]
+    return list(accumulate(item.distribution(configuration)[:0:-1]))
+
+
+def is_monotone(parts: Sequence[Part]) -> bool | None:
+    """Whether each latent's states have an order in which no child's categories become lower."""
+    signs: dict[tuple[int, int, int], set[int]] = {}
+    for item in (part for part in parts if isinstance(part, Item)):
+        if prod(item.states) > LISTED_ROWS:
+            return None
+        levels = {c: _levels(item, c) for c in every(item.states)}
+        for place, k in enumerate(item.parents):
+            for low, high in combinations(range(item.states[place]), 2):
+                found = signs.setdefault((k, low, high), set())
+                for c in (c for c in levels if c[place] == low):
+                    other = levels[*c[:place], high, *c[place + 1 :]]
+                    found.update(sign(b - a) for a, b in zip(levels[c], other))
+    return not any({1, -1} <= found for found in signs.values())

@@ -1,0 +1,86 @@
+"""An upper bound on the dimension from minors that vanish on the whole model.
+
+If a matrix that is linear in the tensor has rank at most r on the model, and rank r at one point,
+then each left and right kernel vector there give a linear form that vanishes on the tangent space.
+"""
+
+from collections.abc import Iterator
+from itertools import combinations, permutations
+from math import prod
+
+import numpy as np
+
+from exactident.algebra.modular import ModularWitness
+from exactident.algebra.witness import Array
+from exactident.identify.parameters.profiles import restriction
+from exactident.model import configurations
+from exactident.model.model import Model
+from exactident.ranks.bound import Bound
+from exactident.result import Json
+
+#: The most cells of a tensor whose vanishing minors are used.
+FLATTENED_CELLS = 256
+
+#: A matrix as the cell that each entry holds, the entry's sign, and the bound on its rank.
+Flattening = tuple[Array, Array, int]
+
+
+def _tensor(model: Model, witness: ModularWitness) -> Array:
+    """The tensor of a point with any tables and any joint prior on this graph, up to scale."""
+    latents, rows = range(len(model.latents)), configurations.grid(model.states)
+    terms = witness.random("prior", 1, len(rows))
+    for j, item in enumerate(model.items):
+        table = witness.random(f"item:{j}", item.categories, prod(item.states))
+        spread = table[:, restriction(model, latents, rows, item.parents)]
+        terms = witness.reduce(terms[:, None, :] * spread).reshape(-1, len(rows))
+    return np.asarray(witness.reduce(terms.sum(axis=1)))
+
+
+def _flattenings(model: Model) -> Iterator[tuple[Json, Flattening]]:
+    items = range(len(model.items))
+    cells = np.arange(model.cells(items)).reshape([item.categories for item in model.items])
+
+    def groups(among: list[int]) -> Iterator[tuple[list[int], list[int]]]:
+        for size in range(len(among) - 1):
+            for more in combinations(among[1:], size):
+                yield [among[0], *more], [j for j in among[1:] if j not in more]
+
+    for rows, cols in groups(list(items)):
+        rank = min(prod(model.sizes(model.parents(side))) for side in (rows, cols))
+        matrix = cells.transpose(*rows, *cols).reshape(model.cells(rows), -1)
+        yield {"rows": model.names(rows)}, (matrix, np.ones_like(matrix), rank)
+    for j in (j for j in items if model.items[j].categories == 3):
+        for rows, cols in groups([i for i in items if i != j]):
+            slices = cells.transpose(j, *rows, *cols).reshape(3, model.cells(rows), -1)
+            matrix = np.zeros((3, slices.shape[1], 3, slices.shape[2]), dtype=np.int64)
+            signs = np.zeros_like(matrix)
+            for a, b, c in permutations(range(3)):  # Strassen's matrix, of skew-symmetric blocks
+                matrix[a, :, b], signs[a, :, b] = slices[c], 1 if (b - a) % 3 == 1 else -1
+            shape = 3 * slices.shape[1], -1
+            step = {"rows": model.names(rows), "skew": model.item_names[j]}
+            yield step, (matrix.reshape(shape), signs.reshape(shape), 2 * prod(model.states))
+
+
+def flattened_bound(model: Model, lower: int) -> Bound | None:
+    """The number of cells, less the forms that vanishing minors give. It stops at `lower`."""
+    cells = model.cells(range(len(model.items)))
+    if cells > FLATTENED_CELLS or prod(model.states) ** 2 >= 4 * cells:
+        return None
+    witness = ModularWitness(model.digest[:16])
+    tensor, forms, steps = _tensor(model, witness), np.zeros((0, cells), dtype=np.int64), []
+    for step, (places, signs, rank) in _flattenings(model):
+        if rank >= min(places.shape) or cells - 1 - len(forms) <= lower:
+            continue
+        matrix = witness.reduce(tensor[places] * signs)
+        left, right = witness.kernel(matrix.T), witness.kernel(matrix)
+        if len(left) + rank != len(matrix):
+            continue
+        products = witness.reduce(left[:, None, :, None] * right[None, :, None, :]) * signs
+        fresh = np.zeros((cells, len(left) * len(right)), dtype=np.int64)
+        np.add.at(fresh, places.ravel(), products.reshape(-1, places.size).T)
+        stacked = np.vstack([forms, witness.reduce(fresh.T)])
+        if len(kept := witness.pivots(stacked.T)) > len(forms):
+            forms = stacked[kept]
+            steps.append(step)
+    evidence = {"rule": "flattenings", "matrices": steps, "witness": witness.record()}
+    return Bound(cells - 1 - len(forms), evidence) if steps else None

@@ -1,0 +1,134 @@
+"""Which latent configurations the items tell apart, and which merge into one class."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from math import prod
+
+import numpy as np
+
+from exactident import limits
+from exactident.algebra.witness import Array
+from exactident.model import configurations
+from exactident.model.configurations import Configuration, every
+from exactident.model.item import Item
+from exactident.model.model import Model
+
+#: The most rows of one item's table that are listed, and of configurations times items.
+LISTED_ROWS = 2**12
+LISTED_ENTRIES = 2**22
+GATES = ("dina", "dino")
+
+
+def is_flexible(item: Item) -> bool:
+    """Whether the item is generic, in a family that lets it depend on any one parent alone."""
+    return item.values is None and (item.family not in GATES or len(item.parents) < 2)
+
+
+def numbered_columns(item: Item) -> list[int]:
+    """For each configuration of the parents, the number of its distribution."""
+    numbers: dict[Hashable, int] = {}
+    return [numbers.setdefault(item.column(c), len(numbers)) for c in every(item.states)]
+
+
+def is_injective(item: Item) -> bool:
+    """True only if each configuration of the parents has a distribution of its own."""
+    if item.values is None or item.family in GATES:
+        return is_flexible(item) or (len(item.parents) == 1 and item.depends(0))
+    rows = prod(item.states)
+    return rows <= LISTED_ROWS and max(numbered_columns(item)) == rows - 1
+
+
+def gate_kind(items: Iterable[Item]) -> str | None:
+    """The family, if all these items are DINA or all DINO. With one parent the two are alike."""
+    listed = list(items)
+    kinds = {item.family for item in listed if len(item.parents) != 1}
+    if len(kinds) > 1 or any(item.family not in GATES for item in listed):
+        return None
+    return kinds.pop() if kinds else "dina"
+
+
+def child_masks(items: Sequence[Item], latents: Iterable[int]) -> list[int]:
+    """For each latent, its children among these items, as the bits of an integer."""
+    masks = dict.fromkeys(latents, 0)
+    for bit, item in enumerate(items):
+        for k in masks.keys() & item.parents:
+            masks[k] |= 1 << bit
+    return list(masks.values())
+
+
+def patterns(items: Sequence[Item], latents: Iterable[int]) -> list[int] | None:
+    """The sets of gates that these latents can trip, or None if there are too many.
+
+    A latent in state 0 trips its DINA children, and one in state 1 its DINO children.
+    """
+    found, work = {0}, 0
+    for mask in child_masks(items, latents):
+        found |= {pattern | mask for pattern in found}
+        work += len(found)
+        if len(found) > limits.CONFIGURATIONS or work > LISTED_ENTRIES:
+            return None
+    return sorted(found)
+
+
+def restriction(model: Model, latents: Sequence[int], rows: Array, own: Sequence[int]) -> Array:
+    """For each configuration of `latents` in `rows`, where its restriction to `own` stands."""
+    result = np.zeros(len(rows), dtype=np.int64)
+    for k in own:
+        result = result * model.states[k] + rows[:, latents.index(k)]
+    return result
+
+
+def class_numbers(model: Model, items: Sequence[int], latents: Sequence[int]) -> Array | None:
+    """For each configuration, the number of its column of P(Y_S | A), if they can be listed."""
+    size = prod(model.sizes(latents))
+    if size > limits.CONFIGURATIONS or size * len(items) > LISTED_ENTRIES:
+        return None
+    rows, result = configurations.grid(model.sizes(latents)), np.zeros(size, dtype=np.int64)
+    for item in (model.items[j] for j in items):
+        if prod(item.states) > LISTED_ROWS:
+            return None
+        own = np.arange(prod(item.states)) if is_flexible(item) else numbered_columns(item)
+        spread = np.asarray(own)[restriction(model, latents, rows, item.parents)]
+        result = np.unique(result * LISTED_ROWS + spread, return_inverse=True)[1]
+    return result
+
+
+def count_classes(model: Model, items: Sequence[int]) -> int | None:
+    """The number of distinct columns of P(Y_S | A), or None if that is past the limits."""
+    acting = [
+        j for j in items if any(map(model.items[j].depends, range(len(model.items[j].parents))))
+    ]
+    latents = model.parents(acting)
+    if model.parents(j for j in acting if is_injective(model.items[j])) == latents:
+        return prod(model.sizes(latents))
+    if gate_kind(gates := [model.items[j] for j in acting]):
+        found = patterns(gates, latents)
+        return None if found is None else len(found)
+    numbers = class_numbers(model, acting, latents)
+    return None if numbers is None else int(numbers.max()) + 1
+
+
+def merged_classes(model: Model) -> list[list[Configuration]] | None:
+    """The classes of more than one configuration, if the configurations can be listed."""
+    numbers = class_numbers(model, range(len(model.items)), range(len(model.latents)))
+    if numbers is None:
+        return None
+    classes: dict[int, list[Configuration]] = {}
+    for number, configuration in zip(numbers.tolist(), every(model.states)):
+        classes.setdefault(number, []).append(configuration)
+    return [members for members in classes.values() if len(members) > 1]
+
+
+def merged_pair(model: Model, children: Sequence[Sequence[int]]) -> list[Configuration] | None:
+    """Two configurations that merge, found without listing: one is all 0 or all 1."""
+    size = len(model.latents)
+    for k in range(size):
+        items = [model.items[j] for j in children[k]]
+        if any(map(is_flexible, items)):
+            continue
+        for base in (0, 1):
+            pair = [(base,) * size, (*(base,) * k, 1 - base, *(base,) * (size - k - 1))]
+            if all(
+                len({i.column(tuple(c[p] for p in i.parents)) for c in pair}) == 1 for i in items
+            ):
+                return pair
+    return None
