@@ -4,7 +4,7 @@ from math import prod
 from typing import Any, Literal, overload
 
 from exactident import limits
-from exactident.errors import unknown
+from exactident.errors import InputError, unknown
 from exactident.formats.loading import load_subject
 from exactident.identify.recovery import sound
 from exactident.identify.recovery.marginals import propose_from_marginals
@@ -61,6 +61,11 @@ def recover_with_progress(
         )
     subject = load_subject(source)
     if isinstance(subject, Model):
+        if subject.scope != "point":
+            raise InputError(
+                "this is a design or a model with symbols, but recovery needs a tensor of rational "
+                "numbers; certify takes it as it is"
+            )
         cells = prod(item.categories for item in subject.items)
         mend = "certify the model itself, or let --method marginals propose a graph"
         limits.require(cells, limits.CELLS, "cells in a tensor", mend)

@@ -74,7 +74,7 @@ def _read_bytes(path: str | os.PathLike[str]) -> bytes:
                 limits.require(size := size + len(chunk), limits.TENSOR_FILE_BYTES, "bytes")
                 codes = np.frombuffer(chunk, dtype=np.uint8)
                 ends = np.flatnonzero(codes == ord("\n"))
-                lines += np.count_nonzero(np.diff(ends) > 2)
+                lines += int(np.count_nonzero(np.diff(ends) > 2))
                 if lines > limits.CELLS + _SPARE_LINES or len(ends) > len(chunk) // 2 > 2**20:
                     raise LimitError(
                         f"it has more rows than the limit of {limits.CELLS:,} cells; "
@@ -166,8 +166,10 @@ def write_tensor(tensor: Tensor, file: IO[str]) -> None:
     """Write the clean form: every cell, in order, as a fraction in lowest terms."""
     names = [guarded(name) for name in tensor.items]
     is_plain = not any(re.search(r"[;\t|\r]|^#", name) for name in names)
-    quoting = csv.QUOTE_MINIMAL if is_plain else csv.QUOTE_ALL
-    csv.writer(file, lineterminator="\n", quoting=quoting).writerow([*names, "probability"])
+    writer = csv.writer(
+        file, lineterminator="\n", quoting=csv.QUOTE_MINIMAL if is_plain else csv.QUOTE_ALL
+    )
+    writer.writerow([*names, "probability"])
     cells = product(*(map(str, range(size)) for size in tensor.shape))
     if not tensor.is_rational:
         rows = zip(cells, tensor.to_numpy().flat)

@@ -97,10 +97,11 @@ def _readings(lines: list[str], start: int) -> Iterator[Header]:
         last = start + reader.line_num
         sample = list(islice(_rows(lines[last:], separator), _SAMPLE_ROWS))
         names = [unguarded(cell) for cell in cells[:-1]]
-        names[0] = names[0].removeprefix("#").strip() if re.match("#( |$)", names[0]) else names[0]
+        is_remark = lines[start].startswith("# ")  # as numpy.savetxt writes a header
+        names[0] = names[0][1:].strip() if is_remark else names[0]
         margin = next((i for i, name in enumerate(names) if name), len(names))
         items = names[margin:]
-        if cells[0] == "#" and separator == " ":  # as numpy.savetxt writes a header
+        if is_remark and separator == " ":
             margin -= 1
         elif _has_row_names(sample, len(cells)):  # as R's write.table leaves them, with no heading
             margin += 1

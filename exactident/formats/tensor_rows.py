@@ -87,7 +87,9 @@ class Rows:
             for place, cells in enumerate(reader):
                 if reader.line_num > place + 1:
                     raise InputError(f"line {number + place}: a quotation mark is not closed")
-                if len(trimmed(cells)) == self.header.width and not cells[0].startswith("# "):
+                if batch[place].startswith("# "):
+                    continue
+                if len(trimmed(cells)) == self.header.width:
                     rows.append(cells)
                     lines.append(number + place)
                 elif cells and not cells[0].startswith("#"):

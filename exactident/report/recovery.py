@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from exactident.report.objects import describe_graph
@@ -28,11 +29,11 @@ _DATA = {
     "rounded": "These cells look like rounded probabilities or sample frequencies. Their error",
 }
 _UNIQUE = {
-    True: "The parameters are unique, up to relabelling each latent's states.",
-    False: "The parameters are not unique: some states of a latent differ only in its two pure "
-    "children. This is one choice.",
-    None: "The parameters may not be unique: some states of a latent differ only in its two pure "
-    "children. This is one choice.",
+    True: "They are unique, up to relabelling each latent's states.",
+    False: "They are not unique: some states of a latent differ only in its two pure "
+    "children. One choice is given.",
+    None: "They may not be unique: some states of a latent differ only in its two pure "
+    "children. One choice is given.",
 }
 
 
@@ -40,8 +41,9 @@ def describe(result: Recovery) -> str:
     lines = [paragraph(_headline(result))]
     for number in range(min(len(result.graphs), _GRAPHS)):
         lines += ["", *_fit(result, number)]
-    if len(result.graphs) > _GRAPHS:
-        lines += ["", f"--json lists {counted(len(result.graphs) - _GRAPHS, 'more graph')}."]
+    if len(result.graphs) > 1:
+        more = f"all {len(result.graphs):,} graphs, and " * (len(result.graphs) > _GRAPHS)
+        lines += ["", f"--json gives {more}for each graph a model that reproduces every cell."]
     if reasons := [_obstruction(entry) for entry in result.obstructions]:
         lines += ["", *bullets(reasons)]
     if result.looks_like:
@@ -90,10 +92,15 @@ def _fit(result: Recovery, number: int) -> list[str]:
     model = result.models[number] or result.algebraic[number]
     assert model is not None
     note = _UNIQUE[result.unique[number]] if graph.latents else ""
-    note += " They are irrational." * (result.models[number] is None)
+    note += " Some are irrational." * (result.models[number] is None)
     if len(result.graphs) > 1:
-        return [*lines, paragraph(f"{note} --json gives them.", "  ")]
-    return [*lines, "", paragraph(f"{note} They reproduce every cell.".strip()), *_numbers(model)]
+        return [*lines, paragraph(note.replace("They", "Its parameters", 1), "  ")]
+    return [
+        *lines,
+        "",
+        paragraph(f"These parameters reproduce every cell. {note}"),
+        *_numbers(model),
+    ]
 
 
 def _numbers(model: Json) -> list[str]:
@@ -105,7 +112,7 @@ def _numbers(model: Json) -> list[str]:
         for category, column in list(enumerate(zip(*item["table"])))[1:]:
             rows.append((f"P({item['name']}={category}{given})", column))
     lines = [aligned([(label, style.row(values)) for label, values in rows[:_ROWS]])]
-    lines += [f"  {name} is {meaning}" for meaning, name in style.roots.items()]
+    lines += [f"  {name} is {meaning}" for name, meaning in style.roots.values()]
     notes = ["In each row, the last latent changes fastest."] * (len(model["latents"]) > 1)
     if len(rows) > _ROWS or style.is_cut:
         notes.append("--json gives all the parameters, exactly.")
@@ -116,7 +123,7 @@ class _Numbers:
     """Exact numbers, written for people."""
 
     def __init__(self) -> None:
-        self.roots: dict[str, str] = {}
+        self.roots: dict[str, tuple[str, str]] = {}
         self.is_cut = False
 
     def row(self, values: Sequence[str]) -> str:
@@ -125,19 +132,34 @@ class _Numbers:
         return ",  ".join(texts + ["..."] * (len(values) > _ENTRIES))
 
     def _number(self, text: str) -> str:
-        if "(" in text:
-            text = re.sub(r"CRootOf\(([^,]*), (\d+)\)", self._root, text)
-            text = re.sub(r"sqrt\((\d+)\)", r"√\1", text).replace("**", "^").replace("*", "")
-        elif len(text) > _LENGTH:
-            top, _, bottom = text.partition("/")
-            self.is_cut = True
-            return f"about {int(top) / int(bottom):.6g}"
-        return text
+        short = re.sub(r"CRootOf\(([^,]*), (\d+)\)", self._root, text)
+        short = _typeset(re.sub(r"\*?sqrt\((\d+)\)", r"√\1", short))
+        if len(short) <= _LENGTH:
+            return short
+        self.is_cut = True
+        return _approximate(text)
 
     def _root(self, match: re.Match[str]) -> str:
-        polynomial = match[1].replace("**", "^").replace("*", "")
-        meaning = f"real root {int(match[2]) + 1} of {polynomial}, counted from the smallest"
-        return self.roots.setdefault(meaning, f"r{len(self.roots) + 1}")
+        if match[0] not in self.roots:
+            name = f"r{len(self.roots) + 1}"
+            self.roots[match[0]] = (
+                name,
+                f"the root of {_typeset(match[1])} at {_approximate(match[0])}",
+            )
+        return self.roots[match[0]][0]
+
+
+def _typeset(text: str) -> str:
+    return text.replace("**", "^").replace("*", " ")
+
+
+def _approximate(text: str) -> str:
+    """A number that the recovery itself wrote, as a decimal."""
+    if "(" not in text:
+        return f"about {float(Fraction(text)):.6g}"
+    import sympy
+
+    return f"about {sympy.sympify(text).evalf(6)!s}"
 
 
 def describe_proposal(result: Proposal) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import prod
+from math import gcd, prod
 
 import numpy as np
 
@@ -111,7 +111,7 @@ class Cells:
         adjugate, determinant = cleared(inverse(known[minor.rows]))
         relations = {}
         for row, weights in zip(others, known[others] @ adjugate):
-            common = np.gcd.reduce([*weights, determinant], dtype=object)
+            common = gcd(*weights, determinant)
             relations[row] = list(weights // common), determinant // common
         return relations
 

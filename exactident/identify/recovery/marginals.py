@@ -6,9 +6,9 @@ of order 2 and 3 first rule out most pairs, each by a lower bound on the pair's 
 are left fall into classes, and are tested against one member of each.
 """
 
-from collections import Counter
-from collections.abc import Callable
-from itertools import combinations
+from collections.abc import Callable, Sequence
+from itertools import combinations, islice
+from math import gcd
 
 import numpy as np
 from flint import nmod_mat
@@ -19,8 +19,6 @@ from exactident.identify.recovery.paper import Classes, Marginals, Proposal, Tes
 from exactident.identify.recovery.sound import Progress, silent
 
 Pair = tuple[str, str]
-#: How many members of a class serve as probes. One is left when a pair of them is tested.
-_PROBES = 3
 
 
 def propose_from_marginals(
@@ -57,38 +55,45 @@ class _Screen:
     def _table(self, item: str, probe: str) -> list[list[int]]:
         if (item, probe) not in self.columns:
             table = self.tests.unfolding([probe], [item])
-            table = table // np.gcd.reduce(table, axis=None, dtype=object)
+            table = table // gcd(*table.flat)
             total = table.sum() % self.prime
-            scale = pow(total, -1, self.prime) if total else 0
-            self.columns[item, probe] = (table * scale % self.prime).tolist() * bool(scale)
+            table = table * (pow(total, -1, self.prime) if total else 0) % self.prime
+            self.columns[item, probe], self.columns[probe, item] = table.tolist(), table.T.tolist()
         return self.columns[item, probe]
 
-    def _is_possible(self, first: str, second: str) -> bool:
-        self.tests.budget.spend(100 * len(self.probes))
+    def _is_possible(self, pair: Pair, probes: Sequence[str]) -> bool:
+        self.tests.budget.spend(100 * len(probes))
         stacked = [
             left + right
-            for probe in self.probes
-            if probe != first and probe != second
-            for left, right in zip(self._table(first, probe), self._table(second, probe))
+            for probe in probes
+            if probe not in pair
+            for left, right in zip(self._table(pair[0], probe), self._table(pair[1], probe))
         ]
         return not stacked or nmod_mat(stacked, self.prime).rank() <= self.states
 
+    def _splitters(self, members: list[str], pairs: list[Pair]) -> list[str]:
+        """Members that, as probes, would rule out one of a class's pairs."""
+        inside = set(members)
+        one_each = {pair[1]: pair for pair in pairs if pair[1] in inside}
+        for pair in one_each.values():
+            if not self._is_possible(pair, self.probes + members):
+                alone = (x for x in members if not self._is_possible(pair, [*self.probes, x]))
+                return [*pair, *(list(islice(alone, 2)) or members)]
+        return []
+
     def survivors(self, progress: Progress) -> list[Pair]:
-        """Add probes from each class, the least explained first, until they rule out nothing."""
+        """Take a probe from each class, until no class can be split by its own members."""
         names = self.tests.names
-        pairs, is_settled = list(combinations(names, 2)), False
+        pairs = list(combinations(names, 2))
         while True:
-            progress(min(len(self.probes), len(names) - 1), 2 * len(names))
-            degree, known = Counter(name for pair in pairs for name in pair), len(self.probes)
-            for members in Classes(names, pairs).listed():
-                fresh = [name for name in members if name not in self.probes]
-                is_clique = all(degree[name] == len(members) - 1 for name in members)
-                if len(members) - len(fresh) < _PROBES or not (is_clique or is_settled):
-                    self.probes += sorted(fresh, key=degree.__getitem__, reverse=True)[:_PROBES]
-            if len(self.probes) == known:
+            progress(len(self.probes), 2 * len(names))
+            classes = Classes(names, pairs).listed()
+            fresh = [own[0] for own in classes if set(own).isdisjoint(self.probes)]
+            fresh = fresh or [name for own in classes for name in self._splitters(own, pairs)]
+            if not fresh:
                 return pairs
-            kept = [pair for pair in pairs if self._is_possible(*pair)]
-            pairs, is_settled = kept, len(kept) == len(pairs)
+            self.probes = list(dict.fromkeys(self.probes + fresh))
+            pairs = [pair for pair in pairs if self._is_possible(pair, self.probes)]
 
 
 #: Whether a pair's rank exceeds H, given the members of each class that are not in the pair.
@@ -102,9 +107,7 @@ def _confirmed(
     found, kept = Classes(tests.names), []
     for pair in pairs:
         if not found.are_joined(*pair):
-            others = [
-                [name for name in members[:_PROBES] if name not in pair] for members in classes
-            ]
+            others = [[name for name in members[:3] if name not in pair] for members in classes]
             if refutes(list(pair), [members for members in others if members]):
                 continue
             found.join(*pair)

@@ -23,7 +23,7 @@ def is_rational(fit: Fit) -> bool:
 
 
 def model_object(fit: Fit, graph: Graph) -> Json:
-    """The canonical object. If it is not rational, its numbers are written as SymPy prints them."""
+    """The canonical object. If it is not rational, its numbers are in SymPy's notation."""
     items = []
     for name, own, table in zip(graph, fit.parents, fit.tables):
         values = _strings(table, [fit.points[k] for k in own]).reshape(-1, table.shape[-1])
@@ -45,7 +45,15 @@ def _strings(coordinates: Array, axes: Sequence[Points]) -> Array:
         if points.polynomial:
             values = np.moveaxis(np.tensordot(_basis(points), values, (1, axis)), 0, axis)
             values = np.frompyfunc(lambda value: value.expand(), 1, 1)(values)
-    return np.asarray(np.frompyfunc(str, 1, 1)(values))
+    return np.asarray(np.frompyfunc(_text, 1, 1)(values))
+
+
+def _text(value: Any) -> str:
+    """The rational part comes first."""
+    if not getattr(value, "is_Add", False):
+        return str(value)
+    rational, rest = value.as_coeff_Add()
+    return f"{rational} + {rest}".replace("+ -", "- ") if rational else str(rest)
 
 
 def _basis(points: Points) -> Array:
