@@ -286,3 +286,13 @@ def test_packed_arithmetic_agrees_with_flint(size, prime, chance):
     witness = Witness("", prime, 1)
     assert witness.determinant(a) == str(nmod_mat(a, prime).det())
     assert nmod_mat(witness.product(a, b), prime) == nmod_mat(a, prime) * nmod_mat(b, prime)
+
+
+@given(st.lists(st.tuples(st.fractions(-9, 9), st.fractions(-9, 9)), min_size=1, max_size=5))
+def test_interval_products_enclose_the_exact_one(pairs):
+    left, right = ([interval.Interval.around(x, 4) for x in vector] for vector in zip(*pairs))
+    for found in (
+        interval.dot_products([left], [right])[0][0],
+        sum(a * b for a, b in zip(left, right)),
+    ):
+        assert found.low <= 16 * sum(a * b for a, b in pairs) <= found.high

@@ -32,7 +32,7 @@ class BallWitness(Witness):
     """
 
     dtype = object
-    largest_minor = limits.BALL_MINOR_SIZE
+    largest_minor, most_products = limits.BALL_MINOR_SIZE, limits.BALL_WORK
 
     def __init__(self, seed: str, bits: int) -> None:
         super().__init__(seed)

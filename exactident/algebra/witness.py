@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from exactident import limits
 from exactident.algebra.expression import UNIT, Expression, Scalar, Terms
 
 Array = NDArray[Any]
@@ -33,6 +34,8 @@ class Witness(ABC):
     dtype: Any
     #: The largest minor that is worth taking in this arithmetic.
     largest_minor: int
+    #: The most products that the checker should need for one minor, if its size does not settle it.
+    most_products: int | None = None
 
     def __init__(self, seed: str) -> None:
         self.seed = seed
@@ -96,6 +99,13 @@ class Witness(ABC):
     @abstractmethod
     def record(self) -> dict[str, Any]:
         """What the checker needs to build this witness again."""
+
+    def affordable(self, columns: int, factors: int) -> int:
+        """How many rows a minor may have that sums products of `factors` terms over `columns`."""
+        size = min(self.largest_minor, limits.MINOR_ENTRIES // (columns * max(1, factors // 100)))
+        while self.most_products and size * (size + factors) * columns > self.most_products:
+            size -= 1
+        return size
 
     def leading_minor(self, matrix: Array) -> tuple[int, str]:
         """The size and determinant of the largest invertible top-left square of a random matrix."""

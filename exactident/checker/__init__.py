@@ -56,7 +56,7 @@ def verify(certificate: Any, against: Any = None) -> Proved:
     need(about in kind.subjects, f"this kind of certificate is not about a {about}")
     record(certificate, "the certificate", f"format kind claim evidence {about} {kind.question}")
     check, work = import_module(kind.module, __name__).check, 0
-    for sharpness in (1, 2, 4, 16, 64):
+    for sharpness in (2, 4, 16, 64):
         run.start(sharpness, work)
         try:
             subject = _subject(certificate, against)

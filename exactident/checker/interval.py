@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 from math import isqrt
+from operator import mul
 
 from .schema import limit, spend
 
@@ -57,6 +58,26 @@ class Interval:
     def rounded(self, bits: int) -> Interval:
         shift = self.bits - bits
         return Interval(self.low >> shift, -(-self.high >> shift), bits)
+
+
+def dot_products(left: list[list[Interval]], right: list[list[Interval]]) -> list[list[Interval]]:
+    """Each vector of `left` times each of `right`: the low ends multiplied, and a margin."""
+
+    def outline(vector: list[Interval]) -> tuple[list[int], int, int]:
+        lows = [entry.low for entry in vector]
+        return lows, sum(map(abs, lows)), max(entry.high - entry.low for entry in vector)
+
+    bits, length = left[0][0].bits, len(left[0])
+    spend(len(left) * len(right) * length * (1 + (bits // 300) ** 2))
+    result, outlines = [], list(map(outline, right))
+    for lows, mass, width in map(outline, left):
+        row = []
+        for other_lows, other_mass, other_width in outlines:
+            middle = sum(map(mul, lows, other_lows))
+            margin = mass * other_width + other_mass * width + length * width * other_width
+            row.append(Interval(middle - margin, middle + margin, 2 * bits).rounded(bits))
+        result.append(row)
+    return result
 
 
 def _series(first: Fraction, x: Fraction, step: int, bits: int) -> Interval:

@@ -8,7 +8,7 @@ from typing import Any
 
 from .families import Configuration
 from .formula import Formula, cleared, total
-from .model import Model, restricted
+from .model import Model, column_keys, restricted
 from .parser import LINKS, parse
 from .schema import Rejected, limit, need, run, sequence, spend, string, table
 from .witness import IntervalWitness
@@ -71,17 +71,17 @@ def generator_rows(
     over the reals; "classes" the indicators of its equal columns.
     """
     string(form, "a form", ["cells", "gram", "classes"])
-    owns = {j: restricted(listed, latents, model.items[j].parents) for j in items}
     if form == "classes":
-        keys = list(zip([0] * len(listed), *(model.items[j].classes(owns[j]) for j in items)))
+        keys = column_keys(model, items, latents, listed)
         limit(len(set(keys)) * len(keys), 2**23, "entries in a matrix")
         return [[int(key == other) for other in keys] for key in dict.fromkeys(keys)]
     height = len(listed) if form == "gram" else prod(model.items[j].categories for j in items)
     limit(height * len(listed), 2**23, "entries in a matrix")
     rows: list[list[Any]] = [[1] * len(listed)] * (height if form == "gram" else 1)
     bits = 0
-    for j, own in owns.items():
-        item, distinct = model.items[j], list(dict.fromkeys(own))
+    for item in (model.items[j] for j in items):
+        own = restricted(listed, latents, item.parents)
+        distinct = list(dict.fromkeys(own))
         flat = cleared(
             [v for c in distinct for v in (item.distribution if normalise else item.weights)(c)]
         )

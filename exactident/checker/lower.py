@@ -5,7 +5,7 @@ from math import prod
 from typing import Any
 
 from .families import Configuration, every, from_label
-from .model import Model, restricted
+from .model import Model, column_keys, restricted
 from .schema import MINOR_SIZE, chosen, integer, listing, need, record, say, sequence, string, table
 from .span import functionals, span_at_least
 from .tensor import Tensor
@@ -41,6 +41,25 @@ def _weights(
     return result
 
 
+def _merged(
+    model: Model,
+    witness: Witness,
+    items: list[int],
+    latents: list[int],
+    listed: list[Configuration],
+    weights: list[Any],
+) -> tuple[list[Configuration], list[Any]]:
+    """One configuration for each set that no item tells apart, with the set's whole weight."""
+    first: dict[tuple[int, ...], Configuration] = {}
+    sums: dict[Configuration, Any] = {}
+    for key, configuration, weight in zip(
+        column_keys(model, items, latents, listed), listed, weights
+    ):
+        chief = first.setdefault(key, configuration)
+        sums[chief] = (sums.get(chief, 0) + weight) % witness.prime
+    return list(sums), list(sums.values())
+
+
 def _minor(model: Model, sides: Sides, given: Any) -> int:
     step = record(given, "a minor", "rule rows cols size witness determinant", "support")
     rows, cols = (
@@ -57,6 +76,7 @@ def _minor(model: Model, sides: Sides, given: Any) -> int:
     else:
         listed = every(model.sizes(latents))
         weights = _weights(model, witness, rows + cols, latents, listed)
+        listed, weights = _merged(model, witness, rows + cols, latents, listed, weights)
     left, right = (
         functionals(model, witness, side, latents, listed, size, not model.is_rbm)
         for side in (rows, cols)

@@ -124,3 +124,12 @@ def restricted(
     spend((len(configurations) + len(latents)) * (2 + len(own)))
     places = [latents.index(k) for k in own]
     return [tuple([c[i] for i in places]) for c in configurations]
+
+
+def column_keys(
+    model: Model, items: Iterable[int], latents: Sequence[int], listed: Sequence[Configuration]
+) -> list[tuple[int, ...]]:
+    """For each configuration, a key that is equal exactly where the column of P(Y_S | A) is."""
+    chosen = (model.items[j] for j in items)
+    classes = (item.classes(restricted(listed, latents, item.parents)) for item in chosen)
+    return list(zip([0] * len(listed), *classes))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 #: Elementary operations that one check may take.
-WORK = 2 * 10**9
+WORK = 2**32
 #: Configurations that are listed at once, and rows of a minor.
 CONFIGURATIONS, MINOR_SIZE = 2**16, 2048
 

@@ -53,8 +53,9 @@ class Witness:
             return self.rational(value)
         for terms in halves(value):
             spend(20 * len(terms))
-            for pair in {pair for monomial in terms for pair in monomial} - self._powers.keys():
-                self._powers[pair] = self.generator(*pair)
+            for pair in (pair for monomial in terms for pair in monomial):
+                if pair not in self._powers:
+                    self._powers[pair] = self.generator(*pair)
         top, bottom = (
             sum(
                 prod(map(self._powers.__getitem__, m), start=self.rational(c)) for m, c in t.items()
@@ -162,7 +163,11 @@ class IntervalWitness(Witness):
         return self.rational(Fraction(word - 2**31, 2**31))
 
     def product(self, left: Rows, right: Rows) -> list[list[Any]]:
-        return [[sum(map(mul, row, column)) for column in zip(*right)] for row in left]
+        rows, columns = (
+            [[self.rational(0) + entry for entry in line] for line in lines]
+            for lines in (left, zip(*right))
+        )
+        return interval.dot_products(rows, columns)
 
     def determinant(self, matrix: Rows) -> str:
         rows, sign = [[self.rational(0) + entry for entry in row] for row in matrix], 1

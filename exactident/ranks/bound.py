@@ -32,6 +32,12 @@ class Bound:
 ONE = Bound(1, {"rule": "one"})
 
 
+class _Rehearsal(ModularWitness):
+    """Shows what balls can hope to prove, within their limits."""
+
+    largest_minor, most_products = BallWitness.largest_minor, BallWitness.most_products
+
+
 def with_luck(digest: str, work: Callable[[str], T]) -> T:
     """Do the work with a seed from the input's digest, and with further ones if it is unlucky."""
     for attempt in range(_ATTEMPTS):
@@ -51,15 +57,14 @@ def witnessed(model: Model, items: Iterable[int], work: Callable[[Witness], Boun
     """The lower bound that `work` proves: modulo a prime, or for probit items in balls."""
     if all(model.items[j].link != "probit" for j in items):
         return with_luck(model.digest, lambda seed: work(ModularWitness(seed, model.root)))
-    best, bits, hoped = None, 128, guided(model, work)
+    best, bits = None, 128
+    hoped = with_luck(model.digest, lambda seed: work(_Rehearsal(seed, model.root, formal=True)))
     if "witness" not in hoped.evidence.get("span", hoped.evidence):
         return hoped  # it compared arguments, and took no determinant
     while bits <= limits.BALL_BITS and (best is None or best.value < hoped.value):
         with precision(bits), suppress(Unlucky):
             best = work(BallWitness(model.digest[:16], bits))
-        if best is not None and best.value >= limits.BALL_MINOR_SIZE:
-            break
         bits *= 2 if bits >= limits.BALL_BITS // 2 else 4
     if best is None:
         raise LimitError(f"{limits.BALL_BITS} bits do not separate a determinant from zero")
-    return Bound(best.value, best.evidence)
+    return Bound(best.value, best.evidence, hoped.exhaustive and best.value == hoped.value)

@@ -114,6 +114,13 @@ class Columns:
         result: list[int] = np.array(found, dtype=np.int64)[which].tolist()
         return result
 
+    def distinct(self, items: Sequence[int]) -> tuple[list[int], Array]:
+        """The first of each set of equal columns of P(Y_S | A), and the set of each column."""
+        numbers: dict[tuple[int, ...], int] = {}
+        keys = zip([0] * len(self), *map(self.classes, items))
+        which = np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.int64)
+        return np.unique(which, return_index=True)[1].tolist(), which
+
     def table(self, witness: Witness, j: int, normalise: bool) -> Array:
         """Item j's weights at the witness: a row per category, a column for each of `seen_by`."""
         item, (own, _) = self.model.items[j], self.seen_by(j)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 from math import prod
 
+from exactident import limits
 from exactident.errors import LimitError
 from exactident.model.model import Model
 from exactident.ranks.bound import ONE, OTHER, Bound, Sides
@@ -14,6 +15,11 @@ from exactident.ranks.minor import minor_bound
 from exactident.ranks.separator import cut_bound, evident_bound
 from exactident.ranks.span import cover_bound, covered, span_at_least, span_bound
 from exactident.ranks.two_spans import two_spans_bound
+
+#: Up to this many latent configurations, a minor is the cheapest thing to try.
+_FEW = 2**10
+#: A search that a limit stopped at this rank or above is unlikely to have found the rank.
+_CUT_SHORT = limits.MINOR_ENTRIES // limits.CONFIGURATIONS
 
 
 def factored_bounds(model: Model, sides: Sides) -> tuple[Bound, Bound]:
@@ -29,17 +35,25 @@ def factored_bounds(model: Model, sides: Sides) -> tuple[Bound, Bound]:
             with suppress(LimitError):
                 lower = max(lower, rule(), key=lambda bound: (bound.value, bound.exhaustive))
 
+    def drop_upper(rules: Iterator[Callable[[], Bound]]) -> None:
+        nonlocal upper
+        for rule in rules:
+            if lower.value < upper.value:
+                with suppress(LimitError):
+                    upper = min(upper, rule(), key=lambda bound: bound.value)
+
+    counting = _counting_rules(model, sides, order)
     if is_covered[order[0]]:
         raise_lower(partial(cover_bound, model, sides, order[0]))
+    if prod(model.sizes(model.reach(sides["rows"] + sides["cols"]))) > _FEW:
+        drop_upper(counting)  # a low target lets a small part of a large model reach it
     raise_lower(lambda: minor_bound(model, sides, upper.value))
     for side in order[is_covered[order[0]] :]:
         if covered(model, sides, side)[0]:
             raise_lower(partial(cover_bound, model, sides, side))
-    for rule in _upper_rules(model, sides, order):
-        if lower.value == upper.value:
-            break
-        with suppress(LimitError):
-            upper = min(upper, rule(), key=lambda bound: bound.value)
+    drop_upper(counting)
+    if lower.exhaustive or lower.value < _CUT_SHORT:
+        drop_upper(_algebraic_rules(model, sides, order))
     if lower.value > upper.value:
         raise AssertionError("a lower bound on a rank exceeds an upper bound")
     return lower, upper
@@ -51,10 +65,13 @@ def _width(model: Model, items: list[int]) -> int:
     return min(model.cells(items), prod(model.sizes(shared))) * len(items)
 
 
-def _upper_rules(model: Model, sides: Sides, order: list[str]) -> Iterator[Callable[[], Bound]]:
+def _counting_rules(model: Model, sides: Sides, order: list[str]) -> Iterator[Callable[[], Bound]]:
     yield partial(span_bound, model, sides, order[0], with_kernels=False)
     yield partial(cut_bound, model, sides)
     yield partial(span_bound, model, sides, order[1], with_kernels=False)
+
+
+def _algebraic_rules(model: Model, sides: Sides, order: list[str]) -> Iterator[Callable[[], Bound]]:
     for side in order:
         yield partial(span_bound, model, sides, side, with_kernels=True)
     yield partial(two_spans_bound, model, sides)
@@ -68,7 +85,7 @@ def _kernel_bound(model: Model, sides: Sides, relaxed: list[str]) -> Bound:
     columns = Columns.every(model, model.reach(sides["rows"] + sides["cols"]))
     forms = {}
     for side, items in sides.items():
-        distinct = len(set(zip([0] * len(columns), *map(columns.classes, items))))
+        distinct = len(columns.distinct(items)[0])
         if side in relaxed or span_at_least(model, items).value == distinct:
             forms[side] = "classes"
     return unfolding_kernel(columns, sides, forms)

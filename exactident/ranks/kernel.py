@@ -86,12 +86,10 @@ class Exact:
         """Rows whose span holds U_S: those of P(Y_S | A) or of its Gram matrix, or indicators."""
         size = len(self.columns)
         if form == "classes":
-            numbers: dict[tuple[int, ...], int] = {}
-            keys = zip([0] * size, *map(self.columns.classes, items))
-            labels = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
-            limits.require(len(numbers) * size, limits.MINOR_ENTRIES, "entries in an exact matrix")
+            first, labels = self.columns.distinct(items)
+            limits.require(len(first) * size, limits.MINOR_ENTRIES, "entries in an exact matrix")
             both = self._filled([self.one * 0, self.one])
-            return np.asarray(both[(np.arange(len(numbers))[:, None] == labels).astype(int)])
+            return np.asarray(both[(np.arange(len(first))[:, None] == labels).astype(int)])
         height = size if form == "gram" else self.model.cells(items)
         limits.require(height * size, limits.MINOR_ENTRIES // 4, "entries in an exact matrix")
         rows = np.tile(self._filled([self.one]), (height if form == "gram" else 1, size))
@@ -140,7 +138,7 @@ def unfolding_kernel(columns: Columns, sides: Sides, forms: dict[str, str]) -> B
 
     def height(side: str) -> int:
         if forms[side] == "classes":
-            return len(set(zip([0] * len(columns), *map(columns.classes, sides[side]))))
+            return len(columns.distinct(sides[side])[0])
         return len(columns) if forms[side] == "gram" else model.cells(sides[side])
 
     side = min(OTHER, key=height)

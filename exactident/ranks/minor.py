@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from math import prod
 
+import numpy as np
+
 from exactident import limits
 from exactident.algebra.witness import Witness
 from exactident.errors import LimitError
@@ -33,8 +35,9 @@ def _attempts(model: Model, sides: Sides, size: int) -> Iterator[tuple[Sides, Co
     items = sides["rows"] + sides["cols"]
     latents = model.reach(items)
     total = prod(model.sizes(latents))
-    if total * size > _CHEAP or total > 2**12:
-        for budget in () if model.is_rbm else (2**6, 2**10, 2**13, limits.CONFIGURATIONS):
+    is_slow = any(model.items[j].link == "probit" for j in items)
+    if total * size > _CHEAP or total > (2**7 if is_slow else 2**12):
+        for budget in () if model.is_rbm else (2**6, 2**8, 2**10, 2**13, limits.CONFIGURATIONS):
             if size <= budget < total and budget * size <= limits.MINOR_ENTRIES:
                 yield _nearby(model, sides, budget), None
         for wanted in (2 * size + 16, 16 * size + 256) if model.prior.is_free else ():
@@ -70,15 +73,19 @@ def _nearby(model: Model, sides: Sides, budget: int) -> Sides:
 
 def _minor(model: Model, sides: Sides, target: int, support: Columns | None) -> Bound:
     items = sides["rows"] + sides["cols"]
-    columns = support or Columns.every(model, model.reach(items))
+    listed = columns = support or Columns.every(model, model.reach(items))
+    if support is None:  # configurations that no item tells apart act as one
+        first, which = listed.distinct(items)
+        columns = listed[first]
     ceiling = min(target, len(columns), *map(model.cells, sides.values()))
-    work = max(1, len(items) // 100) * len(columns)
-    limits.require(work, limits.MINOR_ENTRIES, "entries in a minor")
 
     def at(witness: Witness) -> Bound:
-        size = min(ceiling, witness.largest_minor, limits.MINOR_ENTRIES // work)
+        if not (size := min(ceiling, witness.affordable(len(columns), len(items)))):
+            raise LimitError("a minor over so many configurations is past the budget")
         if support is None:
-            weights = columns.weights(witness, items)
+            weights = np.zeros(len(columns), dtype=witness.dtype)
+            np.add.at(weights, which, listed.weights(witness, items))
+            weights = witness.reduce(weights)
         else:
             weights = witness.array(model.prior.free_weights(len(columns)))
         left, right = (

@@ -48,9 +48,11 @@ def span_at_least(model: Model, items: Sequence[int], enough: int | None = None)
             chosen, exhaustive = [], is_all
             for block in split.blocks:
                 size = min(ceiling := split.ceiling(block), witness.largest_minor)
-                if size * len(block) > limits.MINOR_ENTRIES:
+                while witness.affordable(size, len(rest)) < size:
+                    size -= 1
+                if witness.affordable(len(block), len(rest)) < size:
                     order = words(witness.seed, "block", len(block)).argsort(kind="stable")
-                    block = [block[i] for i in order[: limits.MINOR_ENTRIES // size]]
+                    block = [block[i] for i in order[: 4 * size + _SAMPLE]]
                     exhaustive = False
                 chosen += split.pivots(witness, block, size)
                 exhaustive &= size == ceiling
