@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import reduce
 from itertools import combinations
@@ -36,6 +36,12 @@ def public(value: Any) -> Any:
     return to_sympy(exact)
 
 
+def entrywise(function: Callable[[Any], Any], array: Array) -> Array:
+    """The function's value at each entry, as an array of objects."""
+    with np.errstate(all="ignore"):  # SymPy may leave a float flag set, which NumPy would report
+        return np.asarray(np.frompyfunc(function, 1, 1)(array), dtype=object)
+
+
 class Matrix(Exported):
     """An exact matrix. An entry is a `Fraction`, or a SymPy expression if it is not rational.
 
@@ -65,7 +71,7 @@ class Matrix(Exported):
         array = np.array(entries.tolist() if hasattr(entries, "tolist") else entries, dtype=object)
         if array.ndim != 2 or not array.size:
             raise InputError("a matrix needs one or more rows, all of one non-zero length")
-        self._entries: Array = np.frompyfunc(public, 1, 1)(array)
+        self._entries: Array = entrywise(public, array)
         self.shape: tuple[int, int] = (array.shape[0], array.shape[1])
         self.row_labels = tuple(row_labels) or tuple(map(str, range(self.shape[0])))
         self.column_labels = tuple(column_labels) or tuple(map(str, range(self.shape[1])))

@@ -1,0 +1,31 @@
+"""The algorithm in the proof of Theorem 1. All that it knows of a model is some ranks."""
+
+from itertools import combinations
+
+import exactident as ei
+
+
+def read_graph(items, states, rank, pair_rank=None):
+    """The graph that Propositions 1 and 2 read from `rank(rows, cols)`.
+
+    `pair_rank(pair)` can stand in for the rank of a pair against all other items.
+    """
+    classes = []
+    for pair in combinations(items, 2):
+        if (pair_rank or rank)(list(pair)) <= states:  # Proposition 1
+            touched = [members for members in classes if members & set(pair)]
+            classes = [members for members in classes if members not in touched]
+            classes.append(set(pair).union(*touched))
+    pure = {f"A{k + 1}": sorted(members) for k, members in enumerate(sorted(classes, key=min))}
+    graph = {}
+    for item in items:
+        graph[item] = [k for k in pure if item in pure[k]] or [
+            k for k in pure if rank(*edge_test(pure, item, k)) > states ** (len(pure) - 1)
+        ]
+    return ei.Graph(graph, list(pure))
+
+
+def edge_test(pure, item, latent):
+    """The rows and the columns of Proposition 2, given the pure children of each latent."""
+    rows = [children[0] for k, children in pure.items() if k != latent]
+    return [*rows, item], [children[1] for children in pure.values()]
