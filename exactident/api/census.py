@@ -1,0 +1,112 @@
+"""``exactident.census`` and ``exactident.graphs``."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import closing, nullcontext
+from functools import partial
+from typing import Any
+
+from exactident.errors import InputError, quote
+from exactident.formats.census_file import CensusFile, open_census
+from exactident.identify.census import enumeration
+from exactident.identify.census.job import Job, full_options
+from exactident.identify.census.tally import Census, tally
+from exactident.identify.census.workers import run_shards
+from exactident.model.graph import Graph
+from exactident.result import Json
+
+
+def graphs(latents: int, items: int) -> Iterator[Graph]:
+    """Each graph with no parentless item and no childless latent, once up to order, lazily.
+
+    >>> [graph.rows() for graph in graphs(2, 2)]
+    [[(1, 0), (0, 1)], [(1, 0), (1, 1)], [(1, 1), (1, 1)]]
+    """
+    return map(Graph.from_rows, _texts(*enumeration.check_size(latents, items)))
+
+
+def _texts(latents: int, items: int) -> Iterator[list[str]]:
+    return (
+        enumeration.row_texts(rows, latents) for rows in enumeration.completions(latents, items)
+    )
+
+
+def census(
+    latents: int,
+    items: int,
+    conjecture: Callable[[Graph], Any] | None = None,
+    *,
+    family: str | None = None,
+    link: str | None = None,
+    prior: str | None = None,
+    states: int | None = None,
+    categories: int | None = None,
+    output: str | os.PathLike[str] | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Census:
+    """Both verdicts for every graph of a size, or the counterexamples to a conjecture.
+
+    Parameters
+    ----------
+    conjecture
+        Any function from a `Graph` to true or false. It takes the place of the verdicts.
+    family, link, prior, states, categories
+        The generic model that a graph stands for, as in `load`.
+    output
+        A JSON Lines file for the rows. If it holds a part of the same census, the run resumes.
+    workers, scheduler
+        How many local processes, by default one per core; or the address of a Dask scheduler.
+    progress
+        Called with the number of graphs that are done, and the number in all.
+
+    >>> result = census(2, 5, lambda graph: all(graph.pure_children().values()))
+    >>> result.graphs, len(result.counterexamples)
+    (11, 5)
+    """
+    options = {
+        "family": family,
+        "link": link,
+        "prior": prior,
+        "states": states,
+        "categories": categories,
+    }
+    if conjecture is not None and not callable(conjecture):
+        raise InputError(f"a conjecture is a function of a graph, not {quote(conjecture)}")
+    if conjecture is not None and any(value is not None for value in options.values()):
+        raise InputError("a conjecture gets only the graph; call load(graph, family=...) inside it")
+    if workers is not None and (type(workers) is not int or not 1 <= workers <= 1024):
+        raise InputError(f"workers must be a whole number from 1 to 1024, not {quote(workers)}")
+    if workers is not None and scheduler is not None:
+        raise InputError("give either workers or a scheduler, whose own workers are used")
+    job = Job(*enumeration.check_size(latents, items), full_options(options), conjecture)
+    total = enumeration.count_graphs(job.latents, job.items)
+
+    def counted(rows: Iterator[Json]) -> Iterator[Json]:
+        for done, row in enumerate(rows, 1):
+            if progress:
+                progress(done, total)
+            yield row
+
+    with nullcontext() if output is None else open_census(output, job.header()) as file:
+        result = tally(job.header(), counted(_rows(job, file, workers, scheduler)))
+    if result.graphs != total:
+        raise AssertionError(f"the census has {result.graphs} graphs, but there are {total}")
+    return result
+
+
+def _rows(
+    job: Job, file: CensusFile | None, workers: int | None, scheduler: str | None
+) -> Iterator[Json]:
+    last: list[str] = []
+    for row in file.stored(_texts(job.latents, job.items)) if file else ():
+        last = row["graph"]
+        yield row
+    after = tuple(int(text[::-1], 2) for text in last)
+    shards = enumeration.shards(job.latents, job.items, after)
+    with closing(run_shards(partial(job.run, after=after), shards, workers, scheduler)) as results:
+        for rows in results:
+            if file:
+                file.append(rows)
+            yield from rows

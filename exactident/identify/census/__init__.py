@@ -1,0 +1,1 @@
+"""The answers for every graph of a size."""

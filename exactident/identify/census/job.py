@@ -1,0 +1,98 @@
+"""What a census asks of each graph. A job travels to the workers, with one shard at a time."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import CodeType
+from typing import Any
+
+import exactident
+from exactident.errors import InputError
+from exactident.identify.census.enumeration import Rows, Shard, completions, row_texts
+from exactident.model.generic import generic_model
+from exactident.model.graph import Graph
+from exactident.result import Json
+
+CENSUS_FORMAT = "exactident-census/1"
+
+
+@dataclass(frozen=True)
+class Job:
+    latents: int
+    items: int
+    #: The keywords of `load` that make a graph a generic model.
+    options: Json
+    conjecture: Callable[[Graph], Any] | None = None
+    version: str = exactident.__version__
+
+    def header(self) -> Json:
+        """The first line of a census file. A run resumes only if it is the same."""
+        size = {"format": CENSUS_FORMAT, "latents": self.latents, "items": self.items}
+        if self.conjecture is None:
+            return size | {"options": self.options}
+        return size | {"conjecture": _fingerprint(self.conjecture)}
+
+    def run(self, shard: Shard, after: Rows) -> list[Json]:
+        if self.version != exactident.__version__:
+            raise InputError(
+                f"a worker has exactident {exactident.__version__}; install {self.version} there"
+            )
+        graphs = (
+            g for prefix in shard for g in completions(self.latents, self.items, prefix, after)
+        )
+        return [self._answer(row_texts(rows, self.latents)) for rows in graphs]
+
+    def _answer(self, rows: list[str]) -> Json:
+        try:
+            graph = Graph.from_rows(rows)
+            if self.conjecture is None:
+                return {"graph": rows, **_verdicts(graph, self.options)}
+            if (holds := self.conjecture(graph)) is None:
+                raise InputError("the conjecture returned None; it must return True or False")
+            return {"graph": rows, "holds": bool(holds)}
+        except Exception as error:
+            error.add_note(f"The graph is Graph.from_rows({rows}).")
+            raise
+
+
+def _verdicts(graph: Graph, options: Json) -> Json:
+    from exactident.identify.certify import certify_graph
+    from exactident.identify.parameters import identify_parameters
+
+    model = generic_model(graph, **options)
+    certified, identified = certify_graph(model), identify_parameters(model).to_json()
+    return {
+        "certify": certified.verdict,
+        "paper_algorithm_recovers": certified.paper_algorithm_recovers,
+        "parameters": identified["verdict"],
+        "free": identified["parameters"],
+        "dimension": identified["dimension"],
+    }
+
+
+def full_options(given: Json) -> Json:
+    """The options with their defaults, so that two ways to write them compare equal."""
+    model = generic_model(Graph.from_rows(["1"]), **given)
+    item = model.items[0]
+    return {
+        "family": item.family if item.values is None else given["family"],
+        **item.options(),
+        **({} if model.is_rbm else {"prior": model.prior.kind}),
+        "states": model.states[0],
+        "categories": item.categories,
+    }
+
+
+def _fingerprint(function: Callable[..., Any]) -> str:
+    """A function's name and a hash of its own code. What that code calls or reads is not in it."""
+
+    def pieces(value: Any) -> Any:
+        if isinstance(value, CodeType):
+            return value.co_code, value.co_names, pieces(value.co_consts)
+        if isinstance(value, tuple):
+            return [pieces(entry) for entry in value]
+        return sorted(map(repr, value)) if isinstance(value, frozenset) else value
+
+    code = repr(pieces(getattr(function, "__code__", None)))
+    name = getattr(function, "__qualname__", type(function).__qualname__)
+    return f"{name} {hashlib.sha256(code.encode()).hexdigest()[:16]}"
