@@ -71,7 +71,7 @@ def test_numbers_are_read_from_their_text(given_value, expected):
             "p^1000",
             "(" * 500 + "1" + ")" * 500,
         ),
-        *("1" * 5000, "(a+b+c+d+e+f+g+h)^60", float("nan"), None),
+        *("1" * 5000, "(p+q+r+s)^64", float("nan"), None),
     ],
     ids=lambda bad: str(bad)[:20],
 )

@@ -5,6 +5,7 @@ import re
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
+from math import comb
 
 from flint import fmpq, fmpz
 
@@ -82,6 +83,14 @@ def bounded(value: Scalar) -> Scalar:
     return value
 
 
+def _power_work(base: Scalar, power: Scalar) -> int:
+    """At most how many products of terms it takes to multiply a power out."""
+    if not isinstance(base, Expression) or isinstance(power, Expression):
+        return 0
+    times = min(abs(int(power)), limits.POWER)
+    return sum(len(terms) * comb(len(terms) + times - 1, len(terms)) for terms in parts(base))
+
+
 def raised(base: Scalar, power: Scalar) -> Scalar:
     """``base ** power``, within the limits."""
     if isinstance(power, Expression) or power.denominator != 1:
@@ -89,7 +98,10 @@ def raised(base: Scalar, power: Scalar) -> Scalar:
     limit = limits.POWER if isinstance(base, Expression) else limits.DECIMAL_EXPONENT
     limits.require(abs(int(power)), limit, "as a power")
     largest = max(bits(c) for terms in parts(base) for c in terms.values())
+    if base == 0 and power < 0:
+        raise InputError("division by zero")
     limits.require(abs(int(power)) * largest, 4 * _MAX_BITS, "bits in a power")
+    limits.require(_power_work(base, power), limits.TERMS, "products of terms in a power")
     return bounded(base ** int(power))
 
 
@@ -134,6 +146,7 @@ class _Reader:
         value = self.power(depth)
         while operator := self.take("*", "/"):
             other = self.power(depth)
+            self.budget.spend(max(map(len, parts(value))) * max(map(len, parts(other))) // 2)
             value = self.counted(value * other if operator == "*" else value / other)
         return value
 
@@ -144,7 +157,9 @@ class _Reader:
             return value if sign == "+" else -value
         base = self.atom(depth)
         if self.take("^", "**"):
-            return self.counted(raised(base, self.power(depth + 1)))
+            exponent = self.power(depth + 1)
+            self.budget.spend(_power_work(base, exponent))
+            return self.counted(raised(base, exponent))
         return base
 
     def atom(self, depth: int) -> Scalar:

@@ -12,7 +12,7 @@ from flint import fmpz_mat
 
 from exactident import limits
 from exactident.algebra.expression import Scalar
-from exactident.algebra.matrix import Matrix, public
+from exactident.algebra.matrix import Matrix, entrywise, public
 from exactident.algebra.witness import Array
 from exactident.model.configurations import count, every, grid, labels
 from exactident.model.prior import Factor
@@ -38,7 +38,7 @@ def _factor_table(factor: Factor) -> Table:
 
 
 def _mapped(table: Table, function: Any) -> Table:
-    return table[0], np.frompyfunc(function, 1, 1)(table[1])
+    return table[0], entrywise(function, table[1])
 
 
 def _integers(table: Table) -> Table:
