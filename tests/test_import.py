@@ -237,6 +237,8 @@ def test_other_priors(files):
 def test_drop_and_order(files):
     for text in (LONG, EFFECTS["wide, coded"]):
         assert ei.import_fit(*files(text), link="logit", drop="E2").item_names == ("E1", "E3")
+    shuffled = ei.import_fit(*files(EFFECTS["wide, coded"]), link="logit")
+    assert any("The design has another order" in note for note in shuffled.notes)
     named = DESIGN.replace("E1", "fever").replace("E2", "ache").replace("E3", "cough")
     with pytest.raises(ei.InputError, match="--in-order"):
         ei.import_fit(*files(PRINTED, design=named))
@@ -344,3 +346,9 @@ def test_real_fits_reach_a_checked_certificate(
     assert result.verdict == verdict
     [record] = result.certificate["model"]["normalized"]
     assert (record["sum"] == "1.00001") == ("ecpe" in design)
+
+
+def test_dtmrs_parameters_are_identifiable_at_the_published_estimates(data):
+    tables = (data / "fitted" / f"dtmr_{name}.csv" for name in ("lcdm_items", "class_probs"))
+    model = ei.import_fit(data / "designs" / "dtmr.csv", *tables, link="logit", normalize=True)
+    assert checked(ei.parameters(model)).verdict == "identifiable"

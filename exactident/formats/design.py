@@ -196,7 +196,7 @@ def _numbers_items(column: _Column) -> bool:
 
 
 def _chosen_column(columns: list[_Column], wanted: str) -> _Column | None:
-    known = {str(c.number): c for c in columns} | {c.heading: c for c in columns if c.heading}
+    known = {c.heading: c for c in columns if c.heading} | {str(c.number): c for c in columns}
     if wanted not in known and wanted.lower() != "none":
         with located("--item-column"):
             raise unknown("column", wanted, [*known, "none"])
@@ -302,6 +302,8 @@ def _refuse_long_rows(last: _Column, body: list[Row]) -> None:
 def _bad_entry(row: Row, column: _Column, cell: str) -> InputError:
     if cell == "...":
         cause = "the print was cut short; save the whole table as CSV"
+    elif not any(column.cells):
+        cause = f"the column is empty; pass {column.mend}, or --no-header if its name is a title's"
     elif is_missing(cell):
         cause = (
             f"the entry is missing ({quote(cell)})"

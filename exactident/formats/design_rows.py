@@ -5,14 +5,17 @@ from collections import Counter
 from itertools import zip_longest
 from typing import NamedTuple
 
+from exactident import limits
 from exactident.errors import InputError, quote
-from exactident.formats.grid import Row, is_missing, is_number, is_value, mark, plain
+from exactident.formats.grid import TABLE_CELLS, Row, is_missing, is_number, is_value, mark, plain
 
 _ITEM_HEADING = re.compile(
     r"(?:item|question|task|problem|symptom|finding|indicator|variable|aufgabe|frage)s?"
     r"(?:id|no|nr|num|number|name|label|code)?|id|name|label|no|nr|number|rownames?"
 )
 _COUNTER_HEADING = re.compile(r"|X|\.\.\.1|Unnamed: 0|index|#")
+#: The most lines that are skipped as titles and notes.
+_NOTE_LINES = 100
 
 
 class Sections(NamedTuple):
@@ -53,12 +56,11 @@ def sections(rows: list[Row], has_header: bool | None) -> Sections:
         above, header, body = rows[:top], rows[top], rows[top + 1 :]
         if any(map(_is_text, header.cells)):  # it may be repeated on each page
             body = [row for row in body if row.cells != header.cells]
-    end = len(body)
-    while end > 1 and _is_note(body[end - 1], body[0], entries):
-        end -= 1
-    # Among crosses, a name alone is an item without parents, unless it stands apart.
-    while not has_zeros and end < len(body) and _follows_on(body[end], body[end - 1]):
-        end += 1
+    end = _end_of_items(body, entries, has_zeros)
+    if len(above) + len(body) - end > _NOTE_LINES:
+        raise InputError(
+            f"more than {_NOTE_LINES} of its lines are no part of a design; save the design alone"
+        )
     if not body:
         raise InputError("it has a header but no items")
     return Sections(header and _aligned(header, body[:end]), body[:end], above + body[end:])
@@ -71,6 +73,8 @@ def _with_digits_apart(rows: list[Row]) -> list[Row]:
         return rows
     if any(len(row.cells) > 2 for row in packed):
         return rows
+    width = max(len(row.cells[-1]) for row in packed)
+    limits.require(width * len(rows), TABLE_CELLS, "cells in a table")
     apart = {number: [*cells[:-1], *cells[-1]] for number, cells in packed}
     result = [Row(number, apart.get(number, cells)) for number, cells in rows]
     # One heading above all the digits names no latent.
@@ -167,15 +171,23 @@ def _is_note(row: Row, item: Row, entries: list[int]) -> bool:
         return is_prose and _shape(row.cells[0]) != _shape(item.cells[0])
     if any(cells[1:] if 0 in entries else cells) or not _is_text(row.cells[0]):
         return False
-    if _shape(row.cells[0]) == _shape(item.cells[0]):
-        return False
-    is_above = row.number < item.number
-    return is_above or 0 in entries or " " in row.cells[0] or row.cells[0].endswith(":")
+    return _shape(row.cells[0]) != _shape(item.cells[0])
 
 
-def _follows_on(row: Row, before: Row) -> bool:
-    is_sentence = re.search(r"[:=]|\.$", row.cells[0]) is not None
-    return len(row.cells) == 1 and row.number == before.number + 1 and not is_sentence
+def _end_of_items(body: list[Row], entries: list[int], has_zeros: bool) -> int:
+    """Where the notes begin. The first of them must be a sentence, or stand apart."""
+    end = len(body)
+    while end > 1 and _is_note(body[end - 1], body[0], entries):
+        end -= 1
+    while end < len(body) and body[end].number == body[end - 1].number + 1:
+        cells = body[end].cells
+        text = " ".join(cells)
+        # Among crosses, a long name alone is an item without parents.
+        is_long = has_zeros and len(text.split()) > min(len(cells), len(body[0].cells)) + 1
+        if is_long or re.search(r"[:=]|\w\.$", text):
+            break
+        end += 1
+    return end
 
 
 def _shape(name: str) -> str:

@@ -44,8 +44,12 @@ def by_item(
     for name in graph:
         if name not in found:
             raise InputError(f"item {quote(name)} has no estimates; add them, or pass --drop")
-    notes = [f"Items are matched by their {how}: {a} is {b}, and so on." for a, b in names.items()]
-    return found, tuple(notes[:1]) if how else ()
+    if not how or not labels:
+        return found, ()
+    note = f"Items are matched by their {how}: {labels[0]} is {names[labels[0]]}, and so on."
+    if [name for name in found if name in graph] != list(graph):
+        note += " The design has another order. If the numbers count its rows, pass --in-order."
+    return found, (note,)
 
 
 def build_item(

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, takewhile
+from itertools import takewhile
 from typing import NamedTuple
 
 from exactident import limits
@@ -12,6 +12,9 @@ from exactident.errors import InputError, quote
 
 #: The most cells in a design or a table of estimates, empty ones included.
 TABLE_CELLS = 2**23
+#: The most lines in such a table, if it is text, and the most characters in one of them.
+TABLE_LINES = 2**18
+LINE_CHARACTERS = 2**18
 _SAMPLE_CHARACTERS = 2**18
 
 #: In the order in which they are tried. Spaces come after them all.
@@ -98,8 +101,10 @@ def collect(rows: Iterable[tuple[int, Sequence[str]]], *remarks: str) -> Grid:
 def text_lines(text: str) -> list[str]:
     """The lines of a text, with what a console or a typesetter adds to a table made empty."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-    limits.require(text.count("\n"), TABLE_CELLS // 4, "lines in a table")
+    text = text.rstrip("\n\t ,;")  # a spreadsheet may save a million empty rows
+    limits.require(text.count("\n"), TABLE_LINES, "lines in a table")
     lines = _CONSOLE_PREFIX.sub("", text).split("\n")
+    limits.require(max(map(len, lines)), LINE_CHARACTERS, "characters in a line of a table")
     for i, line in enumerate(lines):
         if _CUT_SHORT.fullmatch(line):
             raise InputError(
@@ -141,7 +146,7 @@ def _remove_comments(lines: list[str]) -> None:
 
 def _split(lines: Sequence[str], separator: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
     if separator == " ":
-        yield from enumerate(map(_words, lines), 1)
+        yield from enumerate(map(_columns if _is_aligned(lines) else _words, lines), 1)
         return
     if separator == "&":
         lines = [line.partition("\\\\")[0] for line in lines]
@@ -161,10 +166,25 @@ def _holds_row(cell: str, separator: str) -> bool:
     return any(len(cells) > 1 and is_value(cells[-1].strip()) for cells in later)
 
 
+def _columns(line: str) -> list[str]:
+    return re.split(r"\s{2,}", line.strip())
+
+
+def _is_aligned(lines: Sequence[str]) -> bool:
+    """Whether two spaces or more part the cells, so that a single one belongs to a name."""
+    rows = [_columns(line) for line in lines if line.strip()]
+    if len(rows) < 2 or any('"' in line for line in lines):
+        return False
+    width = len(rows[-1])
+    has_entries = all(len(row) == width > 1 and is_value(row[-1]) for row in rows[1:])
+    is_parted = not any(" " in cell and is_value(cell.split()[0]) for r in rows for cell in r)
+    return has_entries and is_parted and len(rows[0]) in (width - 1, width)
+
+
 def _words(line: str) -> list[str]:
     if '"' not in line and "'" not in line:
-        return line.split(maxsplit=TABLE_CELLS)
-    found = (match.groups("") for match in islice(_WORD.finditer(line), TABLE_CELLS + 1))
+        return line.split()
+    found = (match.groups("") for match in _WORD.finditer(line))
     return [re.sub(r'["\\]"', '"', double) or single or bare for double, single, bare in found]
 
 

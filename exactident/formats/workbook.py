@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import repeat
+from itertools import islice, repeat
 from typing import Any, TypeVar
 
 from exactident import limits
@@ -17,6 +17,8 @@ T = TypeVar("T")
 #: The most bytes in a workbook once it is unpacked, and the most sheets that are searched.
 WORKBOOK_BYTES = 2**27
 SHEETS = 256
+#: Excel's own limit.
+_ROWS = 2**20
 
 
 def is_workbook(head: bytes) -> bool:
@@ -99,23 +101,28 @@ class _Workbook:
 
     def grid(self, name: str) -> Grid:
         with _guarded():
-            return collect(enumerate(self._rows(name), 1), f"sheet {quote(name)}")
+            return collect(self._rows(name), f"sheet {quote(name)}")
 
-    def _rows(self, name: str) -> Iterator[list[str]]:
+    def _rows(self, name: str) -> Iterator[tuple[int, list[str]]]:
         written = _cells(self.formulas[name]) if self.formulas else repeat(())
-        for values, formulas in zip(_cells(self.values[name]), written):
-            self.budget.spend(len(values) or 1)
+        number = 0
+        for number, (values, formulas) in enumerate(zip(_cells(self.values[name]), written), 1):
+            if not values:
+                continue
+            self.budget.spend(len(values))
             cells = list(map(cell_text, values))
             for c, formula in enumerate(formulas):
                 # A formula that was never computed must not pass for an empty cell.
                 if values[c] is None and isinstance(formula, str) and '""' not in formula:
                     cells[c] = formula
-            yield cells
+            yield number, cells
+        limits.require(number, _ROWS, "or more rows in a sheet")
+        self.budget.spend(number)
 
 
 def _cells(sheet: Any) -> Iterator[tuple[Any, ...]]:
     sheet.reset_dimensions()  # some programs record a wrong size
-    yield from sheet.iter_rows(values_only=True)
+    yield from islice(sheet.iter_rows(values_only=True), _ROWS + 1)
 
 
 def _inspect(data: bytes) -> bool:
