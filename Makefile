@@ -18,6 +18,9 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+notebooks: $(VENV)/.dev
+	$(BIN)/python notebooks/run.py
+
 wheel: $(VENV)/.dev
 	$(BIN)/python tests/install.py
 

@@ -196,3 +196,20 @@ def test_bad_groups_are_refused(rows, cols, words):
 def test_a_result_is_no_boolean():
     with pytest.raises(TypeError):
         bool(ei.rank("example:toy", "Y1"))
+
+
+def test_pair_ranks_at_the_published_ecpe_estimates(data):
+    fit = (
+        data / "fitted/ecpe_lcdm_items_templin_hoffman_2013.csv",
+        data / "fitted/ecpe_lcdm_class_probs.csv",
+    )
+    model = ei.import_fit(data / "designs/ecpe.csv", *fit, link="logit", normalize=True).to_json()
+
+    def pair_ranks():
+        tests = checked(ei.certify(model, tests=True)).tests
+        return Counter((t["lower"], t["upper"]) for t in tests if t["proposition"] == 1)
+
+    assert pair_ranks() == {(2, 2): 61, (3, 3): 19, (4, 4): 298}
+    effects = model["items"][6]["effects"]
+    effects["lexical"] = str(Fraction(effects["lexical"]) + Fraction(1, 10**30))
+    assert pair_ranks()[3, 3] < 19
