@@ -68,7 +68,8 @@ def matrices():
 def tensors():
     yield "xor", ei.load("example:xor").tensor()
     yield "symbolic toy", ei.load("example:toy", symbolic=True).tensor()
-    yield "lcdm", ei.load(SMALL, family="lcdm").tensor("Y1,Y2")
+    yield "lcdm", ei.load(SMALL, family="lcdm").tensor()
+    yield "rbm", ei.load(SMALL, family="rbm").tensor()
     yield "awkward names", awkward_model().tensor()
 
 
@@ -85,7 +86,7 @@ def questions():
     """For each name: the exported object, and the whole input for Macaulay2."""
     for kind, values, question in (
         ("rank", matrices(), "\nprint rank M;\n"),
-        ("sum", tensors(), "\nprint toString sum values T;\n"),
+        ("sum", tensors(), "\nprint toString(sum values T / commonDenominator);\n"),
         ("locus", loci(), _DECOMPOSE),
     ):
         for name, value in values:

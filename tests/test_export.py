@@ -32,10 +32,14 @@ def test_macaulay2_gave_our_answers_on_these_very_exports():
 @pytest.mark.parametrize("family", ["table", "noisy-or", "lcdm", "rbm"])
 def test_macaulay2_entries_are_the_matrix(family):
     matrix = ei.load(vectors.SMALL, family=family).unfold("Y1", "Y4")
-    body = matrix.to_macaulay2().partition("M = matrix(R, ")[2].removesuffix(");")
-    body = re.sub(r"exp'([\w']+)", r"exp(\1)", body).translate(str.maketrans("{}'", "[]_"))
+    written = re.sub(r"exp'([\w']+)", r"exp(\1)", matrix.to_macaulay2())
+    written = written.translate(str.maketrans("{}'", "[]_"))
+    body = written.partition("M = matrix(R, ")[2].removesuffix(");")
+    denominator = sympy.sympify(re.search(r"commonDenominator = promote\((.*), R\)", written)[1])
     point = {s: sympy.Rational(1, i + 7) for i, s in enumerate(matrix.to_sympy().free_symbols)}
-    difference = (sympy.Matrix(sympy.sympify(body)) - matrix.to_sympy()).xreplace(point)
+    difference = (sympy.Matrix(sympy.sympify(body)) / denominator - matrix.to_sympy()).xreplace(
+        point
+    )
     assert max(map(abs, difference.evalf(30, chop=True))) < 1e-25
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
+from exactident import limits
 from exactident.algebra.expression import Scalar, Terms, parts, probit, ratio, text
 from exactident.algebra.matrix import Matrix
 from exactident.algebra.polynomial import Ring
@@ -121,30 +122,63 @@ def _strings(names: Iterable[str]) -> str:
     return _braces('"' + re.sub(r'(["\\])', r"\\\1", shown(name)) + '"' for name in names)
 
 
+def _cleared(values: Sequence[Any]) -> tuple[list[Any], Any]:
+    """The values times a common denominator, and that denominator. Nothing is expanded.
+
+    Macaulay2 cancels after each sum of fractions, which takes minutes for five logit items.
+    """
+    if all(isinstance(value, Fraction) for value in values):
+        return list(values), Fraction(1)
+    from sympy import Add, Mul, sympify
+
+    sums = [Add.make_args(sympify(value, strict=True)) for value in values]
+    powers: dict[Any, int] = {}
+    for factor in (factor for terms in sums for term in terms for factor in Mul.make_args(term)):
+        if factor.is_Pow and factor.exp.is_Integer and factor.exp < 0:
+            powers[factor.base] = max(powers.get(factor.base, 0), -int(factor.exp))
+    if not powers:
+        return list(values), Fraction(1)
+    size = len(powers) * sum(map(len, sums))
+    limits.require(size, limits.TERMS, "factors in an export", "choose fewer items")
+    factors = [base**power for base, power in powers.items()]
+    return [Add(*(Mul(term, *factors) for term in terms)) for terms in sums], Mul(*factors)
+
+
+def _declared(values: Sequence[Any], name: str) -> tuple[list[str], list[str]]:
+    """The lines that set up the ring, and each value as written in the object of this name."""
+    numerators, denominator = _cleared(values)
+    notation = _Macaulay2([*numerators, denominator])
+    lines = notation.declaration()
+    if denominator != 1:
+        lines.append(f"-- The true values are those in {name}, divided by commonDenominator.")
+    lines.append(f"commonDenominator = promote({notation.write(denominator)}, R);")
+    return lines, list(map(notation.write, numerators))
+
+
 def _matrix(matrix: Matrix) -> list[str]:
-    entries = matrix.tolist()
-    notation = _Macaulay2(value for row in entries for value in row)
+    ring, entries = _declared([value for row in matrix.tolist() for value in row], "M")
+    width = matrix.shape[1]
+    rows = (_braces(entries[start : start + width]) for start in range(0, len(entries), width))
     return [
         "-- The rows of M are the rowLabels, configurations of the rowNames; so are the columns.",
-        *notation.declaration(),
+        *ring,
         f"rowNames = {_strings(matrix.row_names)};",
         f"rowLabels = {_strings(matrix.row_labels)};",
         f"columnNames = {_strings(matrix.column_names)};",
         f"columnLabels = {_strings(matrix.column_labels)};",
-        f"M = matrix(R, {_lines(_braces(map(notation.write, row)) for row in entries)});",
+        f"M = matrix(R, {_lines(rows)});",
     ]
 
 
 def _tensor(tensor: Tensor) -> list[str]:
-    cells = tensor.to_numpy().ravel().tolist()
-    notation = _Macaulay2(cells)
+    ring, cells = _declared(tensor.to_numpy().ravel().tolist(), "T")
     entries = (
-        f"{_braces(map(str, cell))} => promote({notation.write(value)}, R)"
+        f"{_braces(map(str, cell))} => promote({value}, R)"
         for cell, value in zip(every(tensor.shape), cells)
     )
     return [
-        "-- T#{0, 1, ...} is the probability that the items have these categories.",
-        *notation.declaration(),
+        "-- T#{0, 1, ...} is the cell at which the items have these categories.",
+        *ring,
         f"itemNames = {_strings(tensor.items)};",
         f"T = hashTable {_lines(entries)};",
     ]
