@@ -91,7 +91,8 @@ def _note(text: str) -> str:
 
 def _preformatted(lines: Sequence[str]) -> str:
     def block(some: Sequence[str]) -> str:
-        return "<pre>" + "\n".join(map(escaped, some)) + "</pre>" if some else ""
+        body = "\n".join(map(escaped, some))
+        return f'<pre style="font:90%/1.3 monospace">{body}</pre>' if some else ""
 
     if len(lines) <= _LINES + 2:
         return block(lines)

@@ -1,0 +1,97 @@
+"""The scripts in proofs/ and the course's exercises. notebooks/run.py runs the notebooks."""
+
+import ast
+import json
+import re
+import runpy
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import exactident as ei
+
+PROOFS, NOTEBOOKS = (Path(__file__).parents[1] / name for name in ("proofs", "notebooks"))
+SCRIPTS = [
+    *(f"lemma_{n}.py" for n in (1, 2, 3, 4)),
+    *(f"proposition_{n}.py" for n in (1, 2, 3)),
+    *("corollary_1.py", "theorem_1.py", "toy_example.py"),
+]
+WRONG_ANSWERS = {
+    1: "7/30",
+    2: ei.Matrix([[1]]),
+    3: ["1/4", "3/4", "1/4", "3/4"],
+    4: [("Y1", "Y2")],
+    5: ["Y1", "Y6"],
+    6: None,
+    7: {"x10": "1/10", "x11": "2/5"},
+    8: (["1/4", "1/4", "1/4", "3/4"],) * 2,
+    9: 128,
+    10: [["1/4", "3/4"]] * 2,
+    11: "11 11 11",
+    12: 6,
+}
+
+
+def cells(path):
+    return json.loads(path.read_text(encoding="utf-8"))["cells"]
+
+
+@pytest.mark.parametrize("name", SCRIPTS)
+def test_every_claim_of_a_script_holds(name, monkeypatch, capsys):
+    monkeypatch.syspath_prepend(PROOFS)
+    runpy.run_path(str(PROOFS / name), run_name="__main__")
+    assert capsys.readouterr().out.count("\n  ok  ") >= 20
+    assert f"({name})" in (PROOFS / "README.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("name", "right", "wrong", "failure"),
+    [
+        ("toy_example.py", '"Y2"]) == 2', '"Y2"]) == 3', "the rank is 2"),
+        ("lemma_2.py", ".rank() > model.states[0]", ".rank() > 1 + model.states[0]", "DINA"),
+    ],
+)
+def test_a_wrong_claim_makes_a_script_fail(tmp_path, name, right, wrong, failure):
+    script = shutil.copytree(PROOFS, tmp_path / "proofs") / name
+    source = script.read_text(encoding="utf-8")
+    assert right in source
+    script.write_text(source.replace(right, wrong), encoding="utf-8")
+    run = subprocess.run([sys.executable, script], capture_output=True, text=True)
+    assert run.returncode == 1 and f"FAILED: {failure}" in run.stderr
+
+
+def test_only_the_public_api_is_used():
+    sources = [p.read_text(encoding="utf-8") for f in (PROOFS, NOTEBOOKS) for p in f.glob("*.py")]
+    for path in NOTEBOOKS.glob("*.ipynb"):
+        sources += ["".join(cell["source"]) for cell in cells(path) if cell["cell_type"] == "code"]
+    for source in sources:
+        assert not re.search(r"from exactident|import exactident(?! as ei)", source)
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.Attribute):
+                assert not node.attr.startswith("_")
+                assert getattr(node.value, "id", "") != "ei" or node.attr in ei.__all__
+
+
+def test_self_checks_tell_the_solutions_from_wrong_answers(monkeypatch):
+    monkeypatch.syspath_prepend(NOTEBOOKS)
+    solutions = runpy.run_path(str(NOTEBOOKS / "solutions.py"))
+    verdict = solutions["verdict"]
+    wrong = WRONG_ANSWERS | {6: solutions["damaged_certificate"]()}
+    assert solutions["answers"].keys() == wrong.keys()
+    for number, answer in solutions["answers"].items():
+        assert (verdict(number, answer), verdict(number, wrong[number])) == ("right", "wrong")
+    assert verdict(1, ...) == "not answered yet" and "form" in verdict(1, "a third")
+
+
+def test_notebooks_are_stored_with_short_clean_outputs():
+    paths, asked = sorted(NOTEBOOKS.glob("*.ipynb")), []
+    for cell in (cell for path in paths for cell in cells(path) if cell["cell_type"] == "code"):
+        assert cell["execution_count"]
+        asked += re.findall(r"check\((\d+), \.\.\.\)", "".join(cell["source"]))
+        for output in cell["outputs"]:
+            text = output.get("text") or output["data"]["text/plain"]
+            assert len(text) <= 15 and not re.search(r"site-packages|\.py\b", "".join(text))
+    assert len(paths) == 4 and list(map(int, asked)) == list(WRONG_ANSWERS)
