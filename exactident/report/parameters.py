@@ -20,7 +20,7 @@ _HEADS = {
 }
 _CONSTRUCTIONS = {
     "merge": "moves probability between two profiles that no item tells apart",
-    "unseen": "changes an item only where its parents' states have no probability",
+    "unseen": "changes an item only where no profile with a probability shows it",
     "line": "follows a line on which the distribution is constant",
     "shear": "mixes two states of {0}, which at most two items tell apart",
     "product": "keeps the product of the probabilities of {0} and {1}, which share all their items",
@@ -111,7 +111,7 @@ def _twin_words(result: Identification) -> str:
         source = " (Proposition 3(a))" * (len(names) == 2)
         words += f", with a family in {' and '.join(names)}{source} verified as an identity"
     if result.twin_is_monotone is not None:
-        which = "The twin of a monotone model" if result.scope == "generic" else "The twin"
+        which = "In an example, the twin" if result.scope == "generic" else "The twin"
         words += f". {which} is {'monotone' if result.twin_is_monotone else 'not monotone'}"
     return words
 

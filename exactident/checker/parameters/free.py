@@ -126,6 +126,13 @@ def unused_key(part: Part) -> str | None:
     return None
 
 
+def hidden_keys(item: Item) -> list[str]:
+    """The coefficients that the item's table does not show."""
+    if isinstance(item, NoisyOr) and item.coefficient("leak") == 1:
+        return [str(k + 1) for k in item.parents]
+    return list(filter(None, [unused_key(item)]))
+
+
 class Free:
     """The symbols; or at a point the coefficients, each named by its place, as ``3:slip``."""
 

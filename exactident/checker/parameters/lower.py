@@ -32,11 +32,14 @@ from .profiles import child_masks, gate_kind, is_flexible, patterns
 Local = tuple[list[Any], list[tuple[str, int, Any]]]
 
 
-def _local(free: Free, witness: Witness, j: int, states: Configuration, at: Configuration) -> Local:
-    """Item j with the distribution that it has `at`. If that differs, it is a flexible item."""
-    item = free.model.items[j]
+def _local(
+    free: Free, witness: Witness, j: int, states: Configuration, copied: int | None = None
+) -> Local:
+    """Item j at these states. A flexible item is taken where it depends on `copied` alone."""
+    item, at = free.model.items[j], states
     moves = slopes(item, states)
-    if at != states:
+    if copied is not None and len(item.parents) > 1:
+        at = tuple(h * (k == copied) for k, h in zip(item.parents, states))
         moves = dict.fromkeys(moves, next(iter(slopes(item, at).values())))
     values = item.weights(at) if free.model.is_rbm else item.distribution(at)
     number = cache(witness.value)
@@ -77,7 +80,7 @@ def _jacobian(free: Free, witness: Witness, items: list[int], size: int) -> list
     for j in items:
         item = model.items[j]
         owns.append(item.parents)
-        tables.append([_local(free, witness, j, c, c) for c in every(item.states)])
+        tables.append([_local(free, witness, j, c) for c in every(item.states)])
         weights.append(
             [[one] * item.categories] * is_rbm + witness.random(f"item:{j}", size, item.categories)
         )
@@ -243,8 +246,7 @@ def _copies(free: Free, given: Any) -> int:
 
         @cache
         def local(j: int, states: Configuration) -> Local:
-            kept = (h * (copied.get(j, k) == k) for k, h in zip(model.items[j].parents, states))
-            return _local(free, witness, j, states, tuple(kept))
+            return _local(free, witness, j, states, copied.get(j))
 
         rows = []
         for entry in sequence(step["rows"], "the rows", len(sequence(step["columns"], "columns"))):

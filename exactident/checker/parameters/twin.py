@@ -6,14 +6,14 @@ from math import prod
 from typing import Any
 
 from ..families import Configuration, Item, NoisyOr, Part, every
-from ..formula import ONE, Formula, Value, at
+from ..formula import ONE, Formula, Value, at, exp
 from ..model import Model
 from ..parser import LOG, parse
 from ..prior import Prior
 from ..schema import chosen, integer, need, record, say, sequence, spend, table
 from ..witness import sign
 from .cells import Terms
-from .free import Free, family_keys, gradient, substituted
+from .free import Free, family_keys, gradient, hidden_keys, substituted
 
 
 def _frame(part: Part) -> Any:
@@ -139,7 +139,9 @@ def _invariant(part: Part, numbers: dict[Hashable, int]) -> Hashable:
         return _bag(entries), _bag(latents)
 
     if isinstance(part, Item):
-        return shape({c: part.column(c) for c in every(part.states)})
+        is_weight = getattr(part, "weighted", False)
+        hidden = (exp(v) if is_weight else v for v in map(part.coefficient, hidden_keys(part)))
+        return shape({c: part.column(c) for c in every(part.states)}), _bag(hidden)
     assert isinstance(part, Prior)
     if part.kind == "joint":
         return shape({c: value for c, value in part.profiles().items() if value != 0})

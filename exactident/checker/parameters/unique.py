@@ -26,7 +26,7 @@ from ..schema import (
 )
 from ..span import functionals
 from ..witness import read_witness, sign
-from .free import Free, symbols, unused_key
+from .free import Free, hidden_keys, symbols
 from .profiles import count_classes, gate_kind, is_flexible, is_injective
 
 
@@ -58,7 +58,10 @@ def anchors(free: Free, given: Any) -> None:
             columns = zip(*(model.items[j].classes(own) for j, own in zip(third, others)))
             need(len(set(columns)) == len(rows), "two states give the same distribution")
         elif by == "child":
-            need(len(third) == 1 and _tells_apart(model, model.items[third[0]], k), "no such child")
+            need(
+                len(third) == 1 and _tells_apart(model, model.items[third[0]], k, fixed),
+                "no such child",
+            )
         else:
             _distinct_means(model, step["witness"], pair[0], third, latents, rows)
         anchored[k] = pair[0]
@@ -71,11 +74,12 @@ def anchors(free: Free, given: Any) -> None:
     say("Inverting the anchors' tables gives the prior and every other table.")
 
 
-def _tells_apart(model: Model, item: Item, k: int) -> bool:
+def _tells_apart(model: Model, item: Item, k: int, fixed: list[int]) -> bool:
     if k not in item.parents or k in item.idle_parents():
         return False
     is_product = model.prior.kind == "independent" and model.prior.zero() is None
-    return is_flexible(item) or (is_product and isinstance(item, NoisyOr | Gate))
+    is_monotone = isinstance(item, NoisyOr | Gate) and set(fixed).isdisjoint(item.parents)
+    return is_flexible(item) or (is_product and is_monotone)
 
 
 def _distinct_means(
@@ -237,9 +241,7 @@ def solve(free: Free, given: Any) -> None:
     model, hidden = free.model, set()
     for i, item in enumerate(model.items, 1):
         need(_is_seen(model, item), "a configuration of an item's parents has no probability")
-        hidden |= {(i, unused_key(item))} - {(i, None)}
-        if isinstance(item, NoisyOr) and item.coefficient("leak") == 1:
-            hidden |= {(i, str(k + 1)) for k in item.parents}
+        hidden |= {(i, key) for key in hidden_keys(item)}
     need(not any(free.size(i) for i, _ in hidden), "a parameter does not show in its table")
     unknown = set(model.symbols)
     for entry in sequence(given, "the systems"):

@@ -1,16 +1,12 @@
 """Upper bounds on the rank of the Jacobian."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from fractions import Fraction
 from itertools import permutations, product
 from math import prod
 from typing import Any
 
-from ..families import Configuration, Effects, Item, every, from_label
-from ..formula import ONE, ZERO, Value, exp, total
+from ..families import Effects, Item, every, from_label
 from ..model import Model, restricted
-from ..parser import parse
 from ..schema import (
     chosen,
     integer,
@@ -25,12 +21,13 @@ from ..schema import (
     table,
 )
 from ..witness import read_witness
-from .cells import Terms
-from .free import Free, Place, latent_keys, slopes, symbols, unused_key
+from .free import Free, Place, latent_keys, symbols, unused_key
+from .gauge import echelon, gauge_outputs
+from .kernel import kernel_bound
 from .lower import ideal_patterns
 from .profiles import count_classes, gate_kind, patterns
 
-SCALE = "(scale)"
+_KINDS = ("shift", "cells", "pair", "gate", "gauge")
 
 
 def _remaining(free: Free, gone: set[int], places: Iterable[Place]) -> int:
@@ -69,13 +66,16 @@ def _pieces(free: Free, given: Any) -> int:
     model, bound, places = free.model, 0, set[Place]()
     gone, used, summed = set[int](), set[int](), set[int]()
     for entry in sequence(record(given, "pieces", "rule pieces")["pieces"], "the pieces"):
-        step = record(entry, "a piece", "kind latents")
-        kind = string(step["kind"], "a kind of piece", ("shift", "cells", "pair", "gate"))
+        kind = string(table(entry, "a piece").get("kind"), "a kind of piece", _KINDS)
+        step = record(entry, "a piece", "kind latents" + " witness" * (kind == "gauge"))
         latents = set(chosen(step["latents"], model.latent_index, "a latent"))
         need(model.prior.kind != "joint" or len(model.latents) == 1, "the latents are dependent")
         need(kind == "shift" or not model.is_rbm, "an RBM has no such piece")
         items = sorted({j for k in latents for j in free.children[k]})
-        bound += _outputs(model, kind, latents, [model.items[j] for j in items])
+        if kind == "gauge":
+            bound += gauge_outputs(free, latents, items, step["witness"])
+        else:
+            bound += _outputs(model, kind, latents, [model.items[j] for j in items])
         items = [] if kind == "gate" else items
         need(latents and summed.isdisjoint(latents) and used.isdisjoint(items), "pieces overlap")
         summed |= latents
@@ -93,7 +93,7 @@ def _pieces(free: Free, given: Any) -> int:
     bound += _remaining(free, gone, places)
     say(
         f"Pieces: with the latents {listing(model.latents[k] for k in sorted(summed))} summed out, "
-        f"the tensor is a function of {bound} numbers."
+        f"the parameters act through at most {bound} numbers."
     )
     return bound
 
@@ -150,26 +150,8 @@ def _gates(free: Free, given: Any) -> int:
     return bound
 
 
-def _echelon(rows: Iterable[list[int]], prime: int) -> dict[int, list[int]]:
-    """A reduced basis of the rows' span, by pivot."""
-    basis: dict[int, list[int]] = {}
-    for row in rows:
-        spend(2 * len(row) * len(basis))
-        for pivot, other in basis.items():
-            row = [(a - f * b) % prime for a, b in zip(row, other)] if (f := row[pivot]) else row
-        if any(row):
-            pivot = next(i for i, entry in enumerate(row) if entry)
-            inverse = pow(row[pivot], -1, prime)
-            row = [a * inverse % prime for a in row]
-            basis = {
-                p: [(a - o[pivot] * b) % prime for a, b in zip(o, row)] for p, o in basis.items()
-            }
-            basis[pivot] = row
-    return basis
-
-
 def _null_space(matrix: Iterable[Sequence[int]], rank: int, prime: int) -> list[dict[int, int]]:
-    basis = _echelon(rows := list(map(list, matrix)), prime)
+    basis = echelon(rows := list(map(list, matrix)), prime)
     need(len(basis) == rank, "a flattening does not have the rank that bounds it")
     free = (i for i in range(len(rows[0])) if i not in basis)
     return [{i: 1} | {pivot: -row[i] for pivot, row in basis.items()} for i in free]
@@ -226,7 +208,7 @@ def _flattenings(free: Free, given: Any) -> int:
             for (r, c), (cell, sign) in entries.items():
                 form[cell] = (form[cell] + sign * left.get(r, 0) * right.get(c, 0)) % prime
             forms.append(form)
-    count = len(_echelon(forms, prime))
+    count = len(echelon(forms, prime))
     say(
         f"Flattenings: minors that vanish on the whole model have {count} independent gradients. "
         f"So the dimension is at most {size} - 1 - {count}."
@@ -234,79 +216,9 @@ def _flattenings(free: Free, given: Any) -> int:
     return size - 1 - count
 
 
-def _prior_slope(free: Free, configuration: Configuration, moves: Any) -> tuple[Value, Value]:
-    """A configuration's weight, and its derivative if the prior's coefficients move so."""
-    prior = free.model.prior
-    if prior.kind == "joint":
-        slope = moves[prior.key(configuration)] if any(configuration) else -total(moves.values())
-        return prior.profiles().get(configuration, ZERO), slope
-    weight: Value = ONE
-    slope = ZERO
-    for k, state in enumerate(configuration):
-        rest, value = [moves[key] for key in prior.keys(k)], prior.row(k)[state]
-        own = [ZERO, *rest][state] * value if prior.kind == "rbm" else [-total(rest), *rest][state]
-        weight, slope = weight * value, slope * value + weight * own
-    return weight, slope
-
-
-def _kernel(free: Free, given: Any) -> int:
-    model, step = free.model, record(given, "a kernel", "rule items vectors")
-    items = chosen(step["items"], model.item_index, "an item")
-    others = sorted(set(range(len(model.items))) - set(items))
-    functions = {"exp": exp}
-    vectors = [
-        {n: parse(t, functions) for n, t in table(v, "a vector").items()}
-        for v in sequence(step["vectors"], "vectors")
-    ]
-    uses = Counter(name for vector in vectors for name in vector)
-    names = {
-        name for i in range(len(free.parts)) for key in free.keys(i) for name in free.chain(i, key)
-    }
-    need(uses.keys() <= names | ({SCALE} if model.is_rbm else set()), "a vector names no parameter")
-    for vector in vectors:
-        need(
-            any(uses[n] == 1 and n != SCALE and v != 0 for n, v in vector.items()),
-            "the vectors may be dependent",
-        )
-        moves = [
-            {
-                key: total(vector[n] * d for n, d in free.chain(i, key).items() if n in vector)
-                for key in free.keys(i)
-            }
-            for i in range(len(free.parts))
-        ]
-        need(
-            not any(v != 0 for j in others for v in moves[j + 1].values()),
-            "a moved item is not expanded",
-        )
-        _annihilates(free, Terms(model, items, others), items, moves, vector.get(SCALE, ZERO))
-    say(f"Kernel: the tensor does not move in {len(vectors)} independent directions, exactly.")
-    return free.count - len(vectors)
-
-
-def _annihilates(
-    free: Free, terms: Terms, items: list[int], moves: list[dict[str, Value]], scale: Value
-) -> None:
-    model = free.model
-    for configuration in every(model.states):
-        weight, slope = _prior_slope(free, configuration, defaultdict(Fraction, moves[0]))
-        group = terms.group(configuration)
-        numbers = [terms.column(model.items[j], configuration) for j in items]
-        group.setdefault(tuple(numbers), []).append(slope + scale * weight)
-        for place, item in enumerate(model.items[j] for j in items):
-            change: list[Value] = [ZERO] * item.categories
-            for key, (v, d) in slopes(item, tuple(configuration[k] for k in item.parents)).items():
-                change[v] += d * moves[items[place] + 1].get(key, ZERO)
-            change[0] = ZERO if model.is_rbm else -total(change)
-            if any(entry != 0 for entry in change):
-                moved = (*numbers[:place], terms.number(tuple(change)), *numbers[place + 1 :])
-                group.setdefault(moved, []).append(weight)
-    terms.vanish("a vector is not in the Jacobian's kernel")
-
-
 def upper_bound(free: Free, given: Any) -> int:
     rules = {"cells": _cells, "pieces": _pieces, "merged": _merged, "gates": _gates}
-    rules |= {"flattenings": _flattenings, "kernel": _kernel}
+    rules |= {"flattenings": _flattenings, "kernel": kernel_bound}
     rule = string(
         table(given, "an upper bound").get("rule"), "an upper bound's rule", [*rules, "parameters"]
     )

@@ -10,7 +10,7 @@ from exactident.algebra.expression import Scalar, substitute
 from exactident.errors import InputError
 from exactident.identify.parameters.anchors import is_full_rank_pure
 from exactident.identify.parameters.dina import conditions
-from exactident.identify.parameters.free import Free, generic_size
+from exactident.identify.parameters.free import Free, stored_size
 from exactident.identify.parameters.profiles import LISTED_ROWS
 from exactident.identify.parameters.rival import Rival, differs
 from exactident.identify.parameters.sample import sample_point
@@ -28,7 +28,7 @@ def items_to_add(free: Free) -> dict[str, int]:
     model, added = free.model, dict.fromkeys(free.model.latents, 0)
     if (failures := conditions(free)) is not None:
         for name, children in zip(model.latents, free.children):
-            added[name] = max(name in failures["without_pure_item"], 3 - len(children))
+            added[name] = max(int(name in failures["without_pure_item"]), 3 - len(children))
         for names in failures["equal_columns"]:
             bare = [n for n in names if added[n] == (n in failures["without_pure_item"])]
             for name in bare[1:]:
@@ -44,15 +44,14 @@ def items_to_add(free: Free) -> dict[str, int]:
     return {name: count for name, count in added.items() if count}
 
 
-def example(rival: Rival) -> tuple[list[Part], list[Part]] | None:
-    """A model of the family in numbers and its twin, each as its prior and items."""
-    parts = rival.free.parts
-    if (
-        sum(len(p.values) if p.values is not None else generic_size(p) for p in parts)
-        > EXAMPLE_SIZE
-    ):
+def _in_numbers(rival: Rival, first: int) -> tuple[list[Part], list[Part]] | None:
+    """The model's parts from this one on and the rival's, at values where both are valid."""
+    old = rival.free.parts[first:]
+    if rival.free.is_point:
+        return old, [rival.parts.get(i, part) for i, part in enumerate(old, first)]
+    if sum(map(stored_size, old)) > EXAMPLE_SIZE:
         return None
-    point = sample_point(parts, rival.point)
+    point = sample_point(old, rival.point)
 
     def at(part: Part) -> Part:
         if part.values is None:
@@ -60,11 +59,25 @@ def example(rival: Rival) -> tuple[list[Part], list[Part]] | None:
         return part.replace({key: substitute(value, point) for key, value in part.values.items()})
 
     with suppress(InputError, ZeroDivisionError):
-        first = list(map(at, parts))
-        second = [at(rival.parts[i]) if i in rival.parts else p for i, p in enumerate(first)]
-        if any(differs(first[i], second[i]) for i in reversed(rival.parts)):
-            return first, second
+        old = list(map(at, old))
+        return old, [
+            at(rival.parts[i]) if i in rival.parts else p for i, p in enumerate(old, first)
+        ]
     return None
+
+
+def example(rival: Rival) -> tuple[list[Part], list[Part]] | None:
+    """A model of the family in numbers and its twin, each as its prior and items."""
+    pair = _in_numbers(rival, 0)
+    if pair and any(differs(pair[0][i], pair[1][i]) for i in reversed(rival.parts)):
+        return pair
+    return None
+
+
+def twin_is_monotone(rival: Rival, pair: tuple[list[Part], list[Part]] | None) -> bool | None:
+    """Whether the twin is monotone, or with symbols its example, which needs no prior for that."""
+    pair = pair or _in_numbers(rival, 1)
+    return None if pair is None else _is_monotone(pair[1])
 
 
 def _levels(item: Item, configuration: Configuration) -> list[Scalar]:
@@ -78,7 +91,7 @@ def _levels(item: Item, configuration: Configuration) -> list[Scalar]:
     return list(accumulate(item.distribution(configuration)[:0:-1]))
 
 
-def is_monotone(parts: Sequence[Part]) -> bool | None:
+def _is_monotone(parts: Sequence[Part]) -> bool | None:
     """Whether each latent's states have an order in which no child's categories become lower."""
     signs: dict[tuple[int, int, int], set[int]] = {}
     for item in (part for part in parts if isinstance(part, Item)):

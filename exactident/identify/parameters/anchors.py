@@ -94,7 +94,7 @@ class _Search:
         record = partial(self._record, k, anchor, second, context)
         near = [j for j in self.free.children[k] if j not in taken]
         for j in near:
-            if is_flexible(model.items[j]) or _is_monotone(model, model.items[j], k):
+            if is_flexible(model.items[j]) or _is_monotone(model, model.items[j], k, context):
                 return record("child", [j])
         if model.prior.kind == "independent":
             near = [j for j in near if prod(model.items[j].states) <= LISTED_ROWS]
@@ -138,9 +138,10 @@ class _Search:
         }
 
 
-def _is_monotone(model: Model, item: Item, k: int) -> bool:
+def _is_monotone(model: Model, item: Item, k: int, context: Context) -> bool:
     """Whether the item's mean moves with latent k, as no context moves it the other way."""
     is_product = model.prior.kind == "independent" and model.has_positive_prior
+    is_product &= context.keys().isdisjoint(item.parents)  # a fixed parent may silence a gate
     return (
         is_product and item.family in ("noisy-or", *GATES) and item.depends(item.parents.index(k))
     )

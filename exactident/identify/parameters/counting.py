@@ -7,6 +7,7 @@ from math import prod
 
 from exactident.algebra.expression import symbols
 from exactident.identify.parameters.free import Free, Place, generic_size, latent_keys, unused_key
+from exactident.identify.parameters.gauge import gauge_outputs, gauge_witness
 from exactident.identify.parameters.profiles import count_classes, gate_kind, patterns
 from exactident.model.item import Item
 from exactident.ranks.bound import Bound
@@ -103,6 +104,29 @@ def _pieces(free: Free, latents: tuple[int, ...]) -> Iterator[_Piece]:
         yield _Piece("gate", latents, (), 1, frozenset(), prior)
 
 
+def _gauges(free: Free) -> Iterator[_Piece]:
+    """Pieces of several latents with at most two children each, which those children link."""
+    model = free.model
+    few = {k for k, own in enumerate(free.children) if len(own) <= 2}
+    sets = (
+        [c for c in _latent_sets(free) if few.issuperset(c)]
+        if len(model.latents) <= _ALL_SUBSETS
+        else []
+    )
+    while few:
+        members = [few.pop()]
+        for k in members:
+            members += sorted(near := few.intersection(model.parents(free.children[k])))
+            few -= near
+        sets.append(tuple(sorted(members)))
+    for latents in dict.fromkeys(sets):
+        items = tuple(sorted({j for k in latents for j in free.children[k]}))
+        is_linked = len(items) < sum(len(free.children[k]) for k in latents)
+        if is_linked and (outputs := gauge_outputs(free, latents, items)) is not None:
+            prior = frozenset((0, key) for k in latents for key in latent_keys(model.prior, k))
+            yield _Piece("gauge", latents, items, outputs, frozenset(j + 1 for j in items), prior)
+
+
 def _owner(key: str) -> int | None:
     """The parent that a coefficient of a noisy-OR, main-effect or RBM item belongs to."""
     head = key.partition("_")[0].removeprefix("w")
@@ -136,7 +160,11 @@ def _packed(free: Free, ranked: list[_Piece]) -> Bound:
     rest = remaining(
         free, (i for p in taken for i in p.parts), (x for p in taken for x in p.places)
     )
-    steps = [{"kind": p.kind, "latents": [model.latents[k] for k in p.latents]} for p in taken]
+    steps: list[Json] = [
+        {"kind": p.kind, "latents": [model.latents[k] for k in p.latents]}
+        | ({"witness": gauge_witness(free).record()} if p.kind == "gauge" else {})
+        for p in taken
+    ]
     return Bound(rest + sum(p.outputs for p in taken), {"rule": "pieces", "pieces": steps})
 
 
@@ -177,10 +205,12 @@ def counted_bounds(free: Free) -> Iterator[Bound]:
     yield Bound(free.count, {"rule": "parameters"})
     yield _packed(free, [])
     if model.prior.kind != "joint" or len(model.latents) == 1:
-        pieces = [p for latents in _latent_sets(free) for p in _pieces(free, latents)]
-        gains = {piece: gain for piece in pieces if (gain := _weight(free, piece)) > 0}
-        yield _packed(free, sorted(gains, key=lambda piece: -gains[piece]))
-        yield _packed(free, sorted(gains, key=lambda p: (len(p.latents), -gains[p])))
+        plain = (p for latents in _latent_sets(free) for p in _pieces(free, latents))
+        gains: dict[_Piece, int] = {}
+        for pieces in (plain, () if model.is_rbm else _gauges(free)):
+            gains |= {piece: gain for piece in pieces if (gain := _weight(free, piece)) > 0}
+            yield _packed(free, sorted(gains, key=lambda piece: -gains[piece]))
+            yield _packed(free, sorted(gains, key=lambda p: (len(p.latents), -gains[p])))
     if model.is_rbm:
         yield Bound(
             model.cells(range(len(model.items))) - 1,

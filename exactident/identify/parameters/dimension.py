@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from math import prod
 from typing import Any
 
 from exactident import limits
 from exactident.errors import LimitError
+from exactident.identify.parameters.copies import copies_bound
 from exactident.identify.parameters.counting import counted_bounds
-from exactident.identify.parameters.decoded import Gates, copies_bound
 from exactident.identify.parameters.flattenings import flattened_bound
 from exactident.identify.parameters.free import Free
+from exactident.identify.parameters.gates import Gates
 from exactident.identify.parameters.jacobian import Minors
 from exactident.identify.parameters.profiles import merged_classes, merged_pair
 from exactident.identify.parameters.tangents import kernel_bound
@@ -61,7 +61,7 @@ class Bounds:
         self._lower_upper(self._counts())
         if self.is_open and not self.lower.exhaustive:
             with suppress(LimitError):
-                self._raise_lower(copies_bound(free))
+                self._raise_lower(copies_bound(free, self.upper.value))
         if self.is_open and not self.lower.exhaustive:
             with suppress(LimitError):
                 self._raise_lower(Minors(free))
@@ -70,6 +70,11 @@ class Bounds:
     @property
     def is_open(self) -> bool:
         return self.lower.value < self.upper.value
+
+    @property
+    def has_deficit(self) -> bool:
+        """Whether a generic model's dimension is proved to fall short."""
+        return not self.free.is_point and self.upper.value < self.free.count
 
     def _raise_lower(self, found: Minors | Bound | None) -> None:
         if isinstance(found, Minors):
@@ -115,11 +120,11 @@ class Bounds:
 
     def result(self) -> Dimension:
         model, lower = self.model, self.lower.value
-        if not self.is_open:
+        if lower == self.upper.value:
             return Dimension(lower=lower, upper=lower, scope=model.scope)
         chance = 1.0
         is_algebraic = all(item.link != "probit" for item in model.items)
-        if self.lower.exhaustive and is_algebraic and prod(model.states) <= limits.CONFIGURATIONS:
+        if self.lower.exhaustive and is_algebraic:
             # A derivative has at most twice the degree and the height of what it is taken of.
             chance = min(1.0, 2 * error_bound(model, range(len(model.items)), lower))
         return Dimension(

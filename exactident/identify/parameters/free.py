@@ -24,6 +24,11 @@ def generic_size(part: Part) -> int:
     return sum(1 for _ in part.generic_keys())
 
 
+def stored_size(part: Part) -> int:
+    """How many coefficients a part has."""
+    return generic_size(part) if part.values is None else len(part.values)
+
+
 def latent_keys(prior: Prior, latent: int) -> list[str]:
     """The keys of one latent's coefficients, if it is independent or the only one."""
     if isinstance(prior, IndependentPrior | RbmPrior):
@@ -36,6 +41,13 @@ def unused_key(part: Part) -> str | None:
     if isinstance(part, Item) and not part.parents:
         return {"dina": "guess", "dino": "slip"}.get(part.family)
     return None
+
+
+def hidden_keys(item: Item) -> list[str]:
+    """The coefficients that the item's table does not show."""
+    if item.family == "noisy-or" and item.coefficient("leak") == 1:
+        return [str(k + 1) for k in item.parents]
+    return list(filter(None, [unused_key(item)]))
 
 
 class Free:

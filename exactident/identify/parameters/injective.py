@@ -8,7 +8,7 @@ from exactident import limits
 from exactident.algebra.expression import Scalar, parts, symbols
 from exactident.algebra.modular import ModularWitness
 from exactident.algebra.witness import Unlucky
-from exactident.identify.parameters.free import Free, Place, unused_key
+from exactident.identify.parameters.free import Free, Place, hidden_keys
 from exactident.model.item import Item
 from exactident.ranks.bound import with_luck
 from exactident.result import Json
@@ -25,20 +25,13 @@ def _is_seen(free: Free, item: Item) -> bool:
     return is_gate and len(support) > 2 and len(set(map(item.column, support))) == 2
 
 
-def _unreadable(item: Item) -> set[str]:
-    """The coefficients that even the whole table does not give."""
-    if item.family == "noisy-or" and item.coefficient("leak") == 1:
-        return {str(k + 1) for k in item.parents}
-    return set(filter(None, [unused_key(item)]))
-
-
 def solve_steps(free: Free) -> list[Json] | None:
     """Linear systems that give the symbols in turn, or None if the tables may not give them."""
     hidden: set[Place] = set()
     for i, item in enumerate(free.model.items, 1):
         if not _is_seen(free, item):
             return None
-        hidden |= {(i, key) for key in _unreadable(item)}
+        hidden |= {(i, key) for key in hidden_keys(item)}
     if any(free.is_point or free.is_whole(i) for i, _ in hidden):
         return None
     unknown, steps = dict.fromkeys(free.holders), list[Json]()

@@ -11,7 +11,7 @@ from exactident import limits
 from exactident.algebra.expression import ONE, Scalar, density, product
 from exactident.algebra.modular import ModularWitness
 from exactident.algebra.witness import Array, Unlucky, Witness
-from exactident.identify.parameters.free import Free, generic_size, latent_keys
+from exactident.identify.parameters.free import Free, latent_keys, stored_size
 from exactident.identify.parameters.profiles import LISTED_ROWS, restriction
 from exactident.model import configurations
 from exactident.model.configurations import Configuration, every
@@ -174,6 +174,16 @@ def minor_evidence(witness: Witness, matrix: Array) -> tuple[list[int], Json]:
     return chosen, {"witness": witness.record(), "determinant": determinant}
 
 
+def largest_minor(witness: Witness, matrix: Array) -> tuple[list[int], list[int], Json]:
+    """Rows and columns of a largest invertible minor."""
+    rows = witness.pivots(matrix.T)
+    columns = witness.pivots(matrix[rows])
+    determinant = witness.determinant(matrix[np.ix_(rows, columns)]) if rows else "1"
+    if determinant is None or len(rows) != len(columns):
+        raise Unlucky
+    return rows, columns, {"witness": witness.record(), "determinant": determinant}
+
+
 def _components(free: Free) -> list[list[int]]:
     model, seen, found = free.model, set[int](), []
     for start in range(len(model.items)):
@@ -241,10 +251,7 @@ class Minors:
         width = (
             count - 1 if model.prior.kind == "joint" else sum(model.sizes(latents)) - len(latents)
         )
-        width += sum(
-            len(i.values) if i.values is not None else generic_size(i)
-            for i in (model.items[j] for j in items)
-        )
+        width += sum(stored_size(model.items[j]) for j in items)
         wanted = min(width, free.count, model.cells(items) - 1)
         each = count * (len(items) + len(latents))
         size = min(

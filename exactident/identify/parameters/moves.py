@@ -12,7 +12,7 @@ import numpy as np
 from exactident.algebra.expression import ONE, ZERO, Scalar, total
 from exactident.algebra.kernel import integer_kernel
 from exactident.identify.parameters.fitting import Values, fitted, permuted
-from exactident.identify.parameters.free import Free, latent_keys
+from exactident.identify.parameters.free import Free, hidden_keys, latent_keys
 from exactident.identify.parameters.jacobian import slopes
 from exactident.identify.parameters.profiles import (
     LISTED_ROWS,
@@ -65,7 +65,7 @@ def _masses(model: Model, k: int) -> tuple[Masses, int]:
     return {(h,): value for h, value in enumerate(model.prior.marginal(k))}, 0
 
 
-def _prior(model: Model, k: int, masses: Mapping[Configuration, Scalar]) -> Values:
+def prior_values(model: Model, k: int, masses: Mapping[Configuration, Scalar]) -> Values:
     """The prior's coefficients, with new values in that factor."""
     prior, keys = model.prior, latent_keys(model.prior, k) if model.prior.kind != "joint" else []
     new = {
@@ -98,7 +98,7 @@ def merges(free: Free) -> Iterator[Move]:
             source: masses.get(source, ZERO) - amount,
             target: masses.get(target, ZERO) + amount,
         }
-        return {0: _prior(model, 0, moved)}
+        return {0: prior_values(model, 0, moved)}
 
     def pairs() -> Iterator[Sequence[Configuration]]:
         if pair := merged_pair(model, free.children):
@@ -122,10 +122,14 @@ def _along(free: Free, i: int, direction: Values, step: Scalar) -> Changes:
 
 
 def unseen(free: Free) -> Iterator[Move]:
-    """Change an item only where its parents' configuration has no probability."""
+    """Change an item only where no configuration with a probability shows it."""
     model = free.model
     for j, item in enumerate(model.items):
-        if model.has_positive_prior or not _is_small(model, [j]):
+        if not _is_small(model, [j]):
+            continue
+        for key in hidden_keys(item):
+            yield Move("unseen", partial(_along, free, j + 1, {key: ONE}), ())
+        if model.has_positive_prior:
             continue
         keys, seen = list(item.coefficients()), model.prior.support(item.parents)
         if len(seen) == prod(item.states) or not keys:
@@ -191,7 +195,7 @@ def _mixed(
 
 
 class _Shear:
-    """Stretch state `moved` away from state `kept` in one item. The prior and a second absorb it."""
+    """Stretch state `moved` away from `kept` in one item. The prior and a second absorb it."""
 
     def __init__(self, model: Model, k: int, kept: int, moved: int, items: Sequence[int]) -> None:
         self.model, self.k, self.kept, self.moved, self.items = model, k, kept, moved, items
@@ -225,7 +229,9 @@ class _Shear:
             masses[_put(rest, self.place, self.kept)] = a + b - new
         found = {j + 1: values for j, values in zip(self.items, tables) if values is not None}
         return (
-            {0: _prior(self.model, self.k, masses)} | found if len(found) == len(tables) else None
+            {0: prior_values(self.model, self.k, masses)} | found
+            if len(found) == len(tables)
+            else None
         )
 
     def changes(self, step: Scalar) -> Changes | None:
@@ -322,7 +328,7 @@ def _swap(free: Free, k: int, control: int, state: int, step: Scalar) -> Changes
     if model.prior.kind != "joint":
         return changes if masses[0,] == masses[1,] else None
     moved = dict.fromkeys(masses, ZERO) | {source(c, k, control): v for c, v in masses.items()}
-    return changes | {0: _prior(model, k, moved)}
+    return changes | {0: prior_values(model, k, moved)}
 
 
 def swaps(free: Free) -> Iterator[Move]:

@@ -7,9 +7,18 @@ from fractions import Fraction
 from functools import cached_property
 
 from exactident import limits
-from exactident.algebra.expression import ZERO, Scalar, substitute, symbol, symbols, text, total
+from exactident.algebra.expression import (
+    ZERO,
+    Scalar,
+    exp,
+    substitute,
+    symbol,
+    symbols,
+    text,
+    total,
+)
 from exactident.identify.parameters.fitting import Values
-from exactident.identify.parameters.free import Free
+from exactident.identify.parameters.free import Free, hidden_keys
 from exactident.identify.parameters.sample import Point, is_valid_at, sample_point
 from exactident.model.configurations import Configuration, every
 from exactident.model.item import Item
@@ -82,7 +91,9 @@ def differs(first: Part, second: Part) -> bool:
 
     def invariant(part: Part) -> object:
         if isinstance(part, Item):
-            return _shape({c: part.column(c) for c in every(part.states)}, numbers)
+            hidden = map(part.coefficient, hidden_keys(part))
+            shape = _shape({c: part.column(c) for c in every(part.states)}, numbers)
+            return shape, Counter(map(exp, hidden) if part.link == "exp" else hidden)
         if isinstance(part, JointPrior):
             return _shape({c: v for c, v in part.profiles().items() if v != 0}, numbers)
         assert isinstance(part, IndependentPrior)

@@ -1,14 +1,27 @@
 """Exact directions in which the tensor does not move: the Jacobian's kernel."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from copy import copy
 from fractions import Fraction
-from math import lcm, prod
+from functools import cache, partial
+from math import prod
+from typing import Any
 
 import numpy as np
+from flint import fmpq, fmpq_mat
 
 from exactident import limits
-from exactident.algebra.expression import ONE, ZERO, Scalar, generators, parts, text, total
-from exactident.algebra.kernel import integer_kernel, polynomial_kernel
+from exactident.algebra.expression import (
+    ONE,
+    UNIT,
+    ZERO,
+    Scalar,
+    parts,
+    substitute,
+    text,
+    total,
+)
+from exactident.algebra.kernel import Vector, integer_kernel, polynomial_kernel
 from exactident.algebra.polynomial import Ring
 from exactident.algebra.witness import Array
 from exactident.errors import LimitError
@@ -16,35 +29,63 @@ from exactident.identify.parameters.free import Free, latent_keys
 from exactident.identify.parameters.jacobian import slopes
 from exactident.identify.parameters.profiles import class_numbers
 from exactident.model.configurations import Configuration, every
+from exactident.model.item import Item
+from exactident.model.prior import JointPrior
 from exactident.ranks.bound import Bound, with_luck
 
 #: Configurations times cells times parameters of an exact Jacobian: of numbers, and of expressions.
-EXACT_WORK = 2 * 10**6
-SYMBOLIC_WORK = 4000
-#: Products of terms in the elimination of one symbolic Jacobian.
-SYMBOLIC_PRODUCTS = 2 * 10**5
+EXACT_WORK = 4 * 10**6
+SYMBOLIC_WORK = 2 * 10**5
+#: Products of terms in building and eliminating one symbolic Jacobian, and terms in its kernel.
+SYMBOLIC_PRODUCTS = 2 * 10**6
+KERNEL_TERMS = 1000
 #: In an RBM, the column of the tensor itself, as its cells are known only up to scale.
 SCALE = "(scale)"
 
 Direction = dict[str, Scalar]
+#: A class of configurations, a parameter, and vectors whose outer product adds to that column.
+Term = tuple[int, str, list[Sequence[Scalar]]]
 
 
-def _outer(vectors: Sequence[Sequence[Scalar]]) -> Array:
-    result = np.array([ONE], dtype=object)
-    for vector in vectors:
-        result = np.multiply.outer(result, np.array(vector, dtype=object)).ravel()
-    return result
+def _normal_values(item: Item) -> dict[str, Scalar]:
+    """Values that an invertible map of a generic binary item's two cells can give some keys."""
+    if (
+        item.values is not None
+        or item.categories > 2
+        or item.link != "identity"
+        or not item.parents
+    ):
+        return {}
+    first, second = list(item.generic_keys())[:2]
+    if item.family == "noisy-or" and len(item.parents) > 1:
+        return {first: ZERO}
+    if item.family in ("noisy-or", "dina", "dino"):
+        return {first: ZERO, second: ZERO}
+    return {first: ZERO, second if item.family == "table" else str(min(item.parents) + 1): ONE}
+
+
+def _normal_form(free: Free) -> tuple[Free, dict[str, Scalar]]:
+    """A model and values for some symbols, at which the Jacobian has its generic rank still."""
+    model, items = copy(free.model), []
+    for item in model.items:
+        orders = {"all-effect": len(item.parents), "main-interaction": 2, "main-effect": 1}
+        if item.values is None and len(item.parents) <= orders.get(item.family, -1):
+            item = item.replace({})  # a free table is free under any link
+            item.values, item.link = None, "identity"
+        items.append(item)
+    model.items = tuple(items)
+    fixed = {f"{i.stem}_{key}": value for i in items for key, value in _normal_values(i).items()}
+    return Free(model), fixed
 
 
 def _prior_slopes(free: Free, configuration: Configuration) -> tuple[Scalar, dict[str, Scalar]]:
     """The weight of one configuration, and its derivative by each key of the prior."""
     prior = free.model.prior
-    if prior.kind == "joint":
-        keys = list(prior.generic_keys())
-        place = int(np.ravel_multi_index(configuration, prior.states)) if configuration else 0
-        if place:
-            return prior.coefficient(keys[place - 1]), {keys[place - 1]: ONE}
-        return 1 - total(map(prior.coefficient, keys)), dict.fromkeys(keys, -ONE)
+    if isinstance(prior, JointPrior):
+        keys, weight = list(prior.generic_keys()), prior.profiles().get(configuration, ZERO)
+        if any(configuration):
+            return weight, {keys[int(np.ravel_multi_index(configuration, prior.states)) - 1]: ONE}
+        return weight, dict.fromkeys(keys, -ONE)
     rows = prior.factors(range(len(configuration)))
     factors, found = [row[h] for (_, row), h in zip(rows, configuration)], {}
     weight = prod(factors, start=ONE)
@@ -57,104 +98,156 @@ def _prior_slopes(free: Free, configuration: Configuration) -> tuple[Scalar, dic
     return weight, found
 
 
-def _exact_columns(free: Free, names: Collection[str], items: Sequence[int]) -> dict[str, Array]:
+def _terms(free: Free, names: Collection[str], items: Sequence[int]) -> Iterator[Term]:
     """The Jacobian, with a row for each cell of these items and each class of the others."""
-    model = free.model
+    model, is_rbm = free.model, free.model.is_rbm
     others = sorted(set(range(len(model.items))) - set(items))
     groups = class_numbers(model, others, range(len(model.latents)))
-    assert groups is not None
-    shape = int(groups.max()) + 1, model.cells(items)
-    columns = {name: np.full(shape, ZERO, dtype=object) for name in names}
-
-    def add(group: int, i: int, key: str, factor: Scalar, vectors: list[Sequence[Scalar]]) -> None:
-        for name, slope in free.chain(i, key).items():
-            if name in columns and factor != 0:
-                columns[name][group] += _outer([[factor * slope], *vectors])
-
+    if groups is None:
+        raise LimitError("too many configurations to list")
     for group, configuration in zip(groups.tolist(), every(model.states)):
-        chosen = [
-            (model.items[j], tuple(configuration[k] for k in model.items[j].parents)) for j in items
-        ]
-        vectors: list[Sequence[Scalar]] = [
-            i.weights(c) if model.is_rbm else i.distribution(c) for i, c in chosen
-        ]
+        chosen = [model.items[j] for j in items]
+        owns = [tuple(configuration[k] for k in item.parents) for item in chosen]
+        vectors = [i.weights(c) if is_rbm else i.distribution(c) for i, c in zip(chosen, owns)]
         weight, moves = _prior_slopes(free, configuration)
-        for key, slope in moves.items():
-            add(group, 0, key, slope, vectors)
-        if SCALE in columns:
-            columns[SCALE][group] += _outer([[weight], *vectors])
-        for place, (item, own) in enumerate(chosen):
-            scale = weight if model.is_rbm else weight / total(item.weights(own)) ** 2
+        found: list[tuple[int, str, list[Sequence[Scalar]]]] = [
+            (0, key, [[slope], *vectors]) for key, slope in moves.items()
+        ]
+        for place, (item, own) in enumerate(zip(chosen, owns)):
+            scale = 1 / total(item.weights(own)) ** 2 if item.link == "logit" else ONE
             for key, (v, slope) in slopes(item, own).items():
                 move = [
-                    Fraction((u == v) - (u == 0 and not model.is_rbm))
-                    for u in range(item.categories)
+                    Fraction((u == v) - (u == 0 and not is_rbm)) for u in range(item.categories)
                 ]
-                add(
-                    group,
-                    items[place] + 1,
-                    key,
-                    scale * slope,
-                    [*vectors[:place], move, *vectors[place + 1 :]],
-                )
-    return columns
+                factors = [
+                    [weight],
+                    [scale],
+                    [slope],
+                    *vectors[:place],
+                    move,
+                    *vectors[place + 1 :],
+                ]
+                found.append((items[place] + 1, key, factors))
+        for i, key, factors in found:
+            for name, slope in free.chain(i, key).items():
+                if name in names:
+                    yield group, name, [[slope], *factors]
+        if is_rbm:
+            yield group, SCALE, [[weight], *vectors]
 
 
-def _kernel(matrix: Array, seed: str) -> list[dict[int, Scalar]]:
-    if all(isinstance(entry, Fraction) for entry in matrix.flat):
-        scales = np.array(
-            [[lcm(*(entry.denominator for entry in row))] for row in matrix], dtype=object
-        )
-        return integer_kernel(np.frompyfunc(int, 1, 1)(matrix * scales), seed)
-    ring = Ring(matrix.flat)
+def _matrix(
+    terms: list[Term],
+    names: Sequence[str],
+    cells: int,
+    convert: Callable[[Scalar], Any],
+    spend: Callable[[Any], None],
+) -> Array:
+    places = {name: i for i, name in enumerate(names)}
+    matrix = np.empty((1 + max(term[0] for term in terms), cells, len(names)), dtype=object)
+    matrix.fill(convert(ZERO))
+    for group, name, vectors in terms:
+        entries = {0: convert(ONE)}
+        for vector in vectors:
+            values = [(v, convert(x)) for v, x in enumerate(vector) if x != 0]
+            entries = {i * len(vector) + v: e * x for i, e in entries.items() for v, x in values}
+            spend(entries.values())
+        for cell, entry in entries.items():
+            matrix[group, cell, places[name]] += entry
+    return matrix.reshape(-1, len(names))
+
+
+def _rational_kernel(
+    terms: list[Term], names: Sequence[str], cells: int, convert: Callable[[Any], Any], seed: str
+) -> list[Vector]:
+    matrix = _matrix(
+        terms, names, cells, cache(lambda x: fmpq(*convert(x).as_integer_ratio())), lambda _: None
+    )
+    whole = fmpq_mat(matrix.tolist()).numer_denom()[0]
+    return integer_kernel(
+        np.array(list(map(int, whole.entries())), dtype=object).reshape(matrix.shape), seed
+    )
+
+
+def _symbolic_kernel(
+    terms: list[Term], names: Sequence[str], cells: int, leaves: dict[Scalar, Scalar], seed: str
+) -> list[Vector]:
+    for top, bottom in map(parts, leaves.values()):
+        if bottom != UNIT or any(power < 0 for monomial in top for _, power in monomial):
+            return []
+    ring = Ring(leaves.values())
     ring.budget = limits.Budget(SYMBOLIC_PRODUCTS, "products of polynomial terms")
-    ring.budget.spend(sum(len(half) for entry in matrix.flat for half in parts(entry)))
-    return polynomial_kernel(ring, [ring.cleared(row) for row in matrix.tolist()], seed)
+    known = dict(zip(leaves, ring.shifted([parts(value)[0] for value in leaves.values()])))
+    matrix = _matrix(
+        terms, names, cells, known.__getitem__, lambda e: ring.budget.spend(sum(map(len, e)))
+    )
+    vectors = polynomial_kernel(
+        ring, [row for row in matrix.tolist() if any(row)] or matrix[:1].tolist(), seed
+    )
+    size = sum(len(parts(value)[0]) for vector in vectors for value in vector.values())
+    return vectors if size <= KERNEL_TERMS else []
 
 
-def _is_rational(free: Free, items: Sequence[int]) -> bool:
-    """Whether the prior and these items hold only rational probabilities."""
-    model = free.model
-    values = [v for _, row in model.prior.factors(range(len(model.latents))) for v in row]
-    values += [
-        v for j in items for c in every(model.items[j].states) for v in model.items[j].weights(c)
-    ]
-    return not any(map(generators, values))
+def _kernel(
+    free: Free, names: list[str], items: Sequence[int], fixed: dict[str, Scalar]
+) -> list[Vector]:
+    model, cells = free.model, free.model.cells(items)
+    work = prod(model.states) * cells * len(names)
+    if work > (EXACT_WORK if free.is_point else SYMBOLIC_WORK):
+        return []
+    for item in (model.items[j] for j in items):
+        if item.link in ("logit", "probit") and not all(
+            isinstance(x, Fraction) and item.link == "logit"
+            for c in every(item.states)
+            for x in item.weights(c)
+        ):
+            return []
+    if not (terms := list(_terms(free, set(names), items))):
+        return [{i: ONE} for i in range(len(names))]
+    values = {x for _, _, vectors in terms for vector in vectors for x in vector} | {ZERO, ONE}
+    leaves = {value: substitute(value, fixed) if fixed else value for value in values}
+    if all(isinstance(value, Fraction) for value in leaves.values()):
+        return with_luck(model.digest, partial(_rational_kernel, terms, names, cells, leaves.get))
+    if work > SYMBOLIC_WORK:
+        return []
+    return with_luck(model.digest, partial(_symbolic_kernel, terms, names, cells, leaves))
 
 
-def directions(free: Free, names: Sequence[str], wanted: int) -> tuple[list[int], list[Direction]]:
+def directions(
+    free: Free, names: Sequence[str], wanted: int, fixed: dict[str, Scalar] | None = None
+) -> tuple[list[int], list[Direction]]:
     """Independent kernel vectors on these parameters, and the items that verifying them expands.
 
     Only the items that hold the parameters are expanded, unless that gives fewer than `wanted`.
     """
     model, best = free.model, (list[int](), list[Direction]())
-    size, everything = prod(model.states), list(range(len(model.items)))
-    if size > 256 or not names:
+    if prod(model.states) > 256 or not names:
         return best
+    everything = list(range(len(model.items)))
     own = [j for j in everything if not set(names).isdisjoint(free.names(j + 1))]
     columns = [SCALE] * model.is_rbm + list(names)
     for items in (own, everything)[: 1 + (own != everything)]:
-        work = size * model.cells(items) * len(columns)
-        if len(best[1]) >= wanted or work > (
-            EXACT_WORK if _is_rational(free, items) else SYMBOLIC_WORK
-        ):
-            break
-        if any(model.items[j].link == "probit" for j in items):
-            break
         try:
-            found = _exact_columns(free, columns, items)
-            matrix = np.column_stack([found[name].ravel() for name in columns])
-            vectors = with_luck(model.digest, lambda seed, matrix=matrix: _kernel(matrix, seed))  # type: ignore[misc]
+            vectors = _kernel(free, columns, items, fixed or {})
         except LimitError:
             break
         if len(vectors) > len(best[1]):
-            best = items, [{columns[i]: value for i, value in vector.items()} for vector in vectors]
+            best = items, [{columns[i]: value for i, value in v.items()} for v in vectors]
+        if len(vectors) >= wanted:
+            break
     return best
 
 
 def kernel_bound(free: Free, names: Sequence[str], lower: int) -> Bound | None:
     """An upper bound on the dimension, from kernel vectors on these parameters."""
-    items, found = directions(free, names, free.count - lower)
+    if prod(free.model.states) > 256:
+        return None
+    normal, fixed = _normal_form(free)
+    wider = dict.fromkeys(names)
+    for i, part in enumerate(free.parts):  # a generic item has other coordinates there
+        if i and part.values is None and not wider.keys().isdisjoint(own := free.names(i)):
+            wider |= dict.fromkeys(own)
+    items, found = directions(normal, list(wider), free.count - lower, fixed)
     if not found:
         return None
     vectors = [{name: text(value) for name, value in vector.items()} for vector in found]

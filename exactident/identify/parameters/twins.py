@@ -1,6 +1,6 @@
 """Twins: valid, different parameters with the same tensor. docs/parameter-rules.md derives each."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -11,6 +11,7 @@ from exactident import limits
 from exactident.algebra.expression import symbol, text
 from exactident.errors import LimitError
 from exactident.identify.parameters import moves
+from exactident.identify.parameters.dimension import Bounds
 from exactident.identify.parameters.fitting import Values
 from exactident.identify.parameters.free import Free
 from exactident.identify.parameters.moves import Move
@@ -105,31 +106,34 @@ def _tried(free: Free, move: Move, budget: limits.Budget) -> Twin | None:
     return None
 
 
-def _moves(free: Free, undetermined: Sequence[str] | None, has_deficit: bool) -> Iterator[Move]:
-    is_full = undetermined == []
+def _moves(bounds: Bounds) -> Iterator[Move]:
+    """Continuous moves come first, where the Jacobian leaves room for one."""
+    free, is_full = bounds.free, bounds.lower.value == bounds.free.count
     if not is_full:
         yield from moves.merges(free)
         yield from moves.unseen(free)
         yield from moves.shears(free, pure=True)
     if not free.is_point:
         yield from moves.swaps(free)
-    if not is_full and not (has_deficit and prod(free.model.states) > 2**8):
+    is_large = free.model.prior.kind == "joint" and prod(free.model.states) > 2**8
+    if not is_full and not (bounds.has_deficit and is_large):
         yield from moves.shears(free, pure=False)
         yield from moves.products(free)
     if free.is_point:
-        yield from moves.lines(free, undetermined or [])
+        yield from bounds.gates.trades() if bounds.gates else ()
+        yield from moves.lines(free, bounds.undetermined() or [])
         yield from moves.swaps(free)
 
 
-def find_twin(free: Free, undetermined: Sequence[str] | None, has_deficit: bool) -> Twin | None:
+def find_twin(bounds: Bounds) -> Twin | None:
     """The first twin that the known constructions give."""
-    model = free.model
+    free, model = bounds.free, bounds.model
     is_listed = model.prior.kind != "joint" or model.prior.values is not None
     if model.is_rbm or not (is_listed or prod(model.states) <= limits.CONFIGURATIONS):
         return None
     budget = limits.Budget(TWIN_WORK, "coefficients of candidate twins")
     with suppress(LimitError):
-        for move in _moves(free, undetermined, has_deficit):
+        for move in _moves(bounds):
             if twin := _tried(free, move, budget):
                 return twin
     return None

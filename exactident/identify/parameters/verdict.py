@@ -110,11 +110,8 @@ def _about_twin(twin: Twin, original: Json) -> Json:
         "construction": (twin.move.kind, [free.model.latents[k] for k in twin.move.about]),
     }
     changed = [rival.parts.get(i, part) for i, part in enumerate(free.parts)]
-    pair = (free.parts, changed) if free.is_point else advice.example(rival)
-    if pair:
-        keys["twin_is_monotone"] = advice.is_monotone(pair[1])
-    elif list(rival.parts) == [0] and all(item.values is None for item in free.model.items):
-        keys["twin_is_monotone"] = True  # the items are the model's own, at monotone values
+    pair = advice.example(rival)
+    keys["twin_is_monotone"] = advice.twin_is_monotone(rival, pair)
     if pair and not free.is_point:
         objects = (Rival(free, dict(enumerate(parts)), {}, {}).to_json(original) for parts in pair)
         keys["example"] = dict(zip(("model", "twin"), objects))
@@ -128,17 +125,21 @@ def _about_twin(twin: Twin, original: Json) -> Json:
     return keys
 
 
-def _without_uniqueness(free: Free, bounds: Bounds, original: Json) -> tuple[Json, Json]:
+def _without_uniqueness(
+    free: Free, bounds: Bounds, original: Json, brief: bool
+) -> tuple[Json, Json]:
     """The result's fields and the verdict's evidence, where no rule proved identifiability."""
     is_full = bounds.lower.value == free.count
-    has_deficit = not free.is_point and bounds.upper.value < free.count
+    has_deficit = bounds.has_deficit
+    if has_deficit and brief:
+        return {"verdict": "not-identifiable", "ambiguity": "continuum"}, {"rule": "deficit"}
     undetermined = bounds.undetermined()
     keys: Json = {
         "verdict": "not-identifiable",
         "undetermined": undetermined and list(map(free.shown, undetermined)),
         "ambiguity": "finite" if is_full else "continuum" if has_deficit else None,
     }
-    if twin := find_twin(free, undetermined, has_deficit):
+    if twin := find_twin(bounds):
         if twin.family or twin.is_segment:
             keys["ambiguity"] = "continuum"
         return keys | _about_twin(twin, original), twin.evidence()
@@ -151,8 +152,11 @@ def _without_uniqueness(free: Free, bounds: Bounds, original: Json) -> tuple[Jso
     return keys | {"verdict": verdict, "ambiguity": None}, {"rule": "rank" if is_full else "none"}
 
 
-def identify_parameters(model: Model) -> Identification:
-    """Decide whether the model's distribution determines its parameters, with a certificate."""
+def identify_parameters(model: Model, brief: bool = False) -> Identification:
+    """Decide whether the model's distribution determines its parameters, with a certificate.
+
+    With `brief`, no twin is written out where a deficit in dimension gives the verdict already.
+    """
     free, original = Free(model), model.to_json()
     limits.require(
         len(hex(free.count)), limits.DIGITS * 3 // 4, "digits in the number of parameters"
@@ -167,7 +171,7 @@ def identify_parameters(model: Model) -> Identification:
         dimension = bounds.result()
         evidence = {"lower": bounds.lower.evidence, "upper": bounds.upper.evidence}
         if not proof:
-            keys, proof = _without_uniqueness(free, bounds, original)
+            keys, proof = _without_uniqueness(free, bounds, original, brief)
     assert proof is not None
     classes = count_classes(model, range(len(model.items)))
     merged = [] if classes == prod(model.states) else merged_classes(model)
