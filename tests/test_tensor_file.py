@@ -1,5 +1,6 @@
 """Tensor files, clean and as people save them."""
 
+import csv
 import io
 import random
 from fractions import Fraction
@@ -50,11 +51,12 @@ SAVED = {
     "decimal commas": with_numbers("probability", '"0,1"', '"0,2"', '"0,3"', '"0,4"'),
     "spaces": CLEAN.replace(",", "   ").replace("\n", " \n  "),
     "header in line 4": "sep=,\nTable 1, probability\n,,\n" + CLEAN.replace("\n", ",,\n\n"),
-    "first column": '"","fever","cough","Freq"\n"1",0,0,1\n"2",1,0,3\n"3",0,1,2\n"4",1,1,4\n',
-    "no item in the first": '"fever" "cough" "count"\n"1" 0 0 1\n"2" 1 0 3\n"3" 0 1 2\n"4" 1 1 4',
-    "'no', 'yes' as 0, 1": "fever,cough,prob\nyes,TRUE,.4\nyes,FALSE,3/10\nno,TRUE,20%\nno,FALSE,1E-1",
+    "without a heading": '"","fever","cough","Freq"\n"1",0,0,1\n"2",1,0,3\n"3",0,1,2\n"4",1,1,4\n',
+    "no item from": '"fever" "cough" "count"\n"1" 0 0 1\n"2" 1 0 3\n"3" 0 1 2\n"4" 1 1 4',
+    "'no', 'yes' as": "fever,cough,prob\nyes,TRUE,.4\nyes,FALSE,3/10\nno,TRUE,20%\nno,FALSE,1E-1",
     "-1, 1 as 0, 1": "fever,cough,weight\r-1,0.0,1\r-1,1.0,2\r1,0.0,3\r1,1.0,4\r",
     "divided by its sum, 20": "# fever cough weight\n0 0 2\n# a remark\n0 1 4\n1 0 6\n1 1 8\n",
+    "sum, 10": "```csv\ncount,fever,,cough\n1,0,,0\n2,0,,1\n3,1,,0\n4,1,,1\n```\n",
     "thousands": with_numbers("count", "500", '"1,000"', '"1,500"', '"2,000"'),
     "between thousands": with_numbers(
         "count", "500.000", "1.000.000", "1 500 000", "2.000.000", separator=";"
@@ -92,6 +94,7 @@ def test_a_file_as_people_save_it_gives_the_clean_tensor(read, note, content):
         (CLEAN.replace("cough", "fever"), "line 1: .* appears twice"),
         (with_numbers("count", *"0000"), "every count is zero"),
         (with_numbers("weight", "1,500", "2", "3", "4", separator=";"), "line 2: '1,500' may be"),
+        ("fever,count,remark\n0,3,a\n1,4,b\n", "line 1: 'remark' stands after 'count'"),
         ("fever,probability\n", "no cells follow"),
         ("0,0,1\n", "no header"),
         (
@@ -159,7 +162,7 @@ def test_many_categories_and_long_numbers_round_trip(read):
 def test_any_names_stay_text_and_round_trip(read, names):
     tensor = ei.Tensor(EXPECTED.to_numpy(), names)
     text = written(tensor)
-    assert not text.lstrip('"').startswith(tuple("=+-@\t"))
+    assert not any(cell.startswith(tuple("=+-@\t")) for cell in next(csv.reader(io.StringIO(text))))
     assert is_tensor_file(text.encode()) and read(text) == tensor
     assert read_csv(io.StringIO(text))["items"] == names
 
@@ -184,7 +187,11 @@ def test_a_damaged_file_gives_a_distribution_or_a_message(read, edits):
 
 
 def test_designs_and_models_are_not_tensors():
-    designs = "item,height,weight\nq1,1,0\nq2,0,1\nq3,1,1\n", "algebra,probability\n1,0\n1,1\n0,1\n"
+    designs = (
+        "item,height,weight\nq1,1,0\nq2,0,1\nq3,1,1\n",
+        "algebra,probability\n1,0\n1,1\n0,1\n",
+        "weight,height\n1,0\n0,1\n",
+    )
     assert not any(is_tensor_file(text.encode()) for text in (*designs, "latents = ['n']", ""))
     assert not is_tensor_file(b"PK\x03\x04\x00\x00\x81")
     cut = ("a,b,probability\n" + "é,é,1\n" * 20_000).replace("1\n", "2\n")

@@ -63,8 +63,8 @@ def recover_with_progress(
     if isinstance(subject, Model):
         if subject.scope != "point":
             raise InputError(
-                "this is a design or a model with symbols, but recovery needs a tensor of rational "
-                "numbers; certify takes it as it is"
+                "this is a design or a model with symbols, which certify takes; recover needs "
+                "rational numbers, such as a file with a last column probability, weight or count"
             )
         cells = prod(item.categories for item in subject.items)
         mend = "certify the model itself, or let --method marginals propose a graph"

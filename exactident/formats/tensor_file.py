@@ -16,6 +16,7 @@ from exactident.algebra.expression import brief
 from exactident.algebra.witness import Array
 from exactident.errors import InputError, LimitError, located, quote
 from exactident.formats.decoding import decode
+from exactident.formats.grid import mark
 from exactident.formats.tensor_header import (
     COUNTS,
     PROBABILITIES,
@@ -45,11 +46,18 @@ def is_tensor_file(head: bytes) -> bool:
     header = find_header(_decoded_head(head[:_HEAD]))
     if header is None:
         return False
-    # In a design whose last latent is called weight, rows repeat, or begin with the items' names.
-    cells = {tuple(row[header.margin : -1]) for row in header.sample}
-    is_binary = {row[-1].strip() for row in header.sample} <= {"0", "1"}
+    # In a design with a latent called weight, rows repeat, or begin with the items' names.
+    rows = [
+        [row[c].strip() for c in header.columns]
+        for row in header.sample
+        if len(row) == header.width
+    ]
+    if not all(mark(row[-1]) is not None for row in rows):
+        return True
+    has_repeats = len({tuple(row[:-1]) for row in rows}) < len(rows)
     has_names = len({row[0] for row in header.sample}) == len(header.sample) > 2
-    return not (is_binary and (len(cells) < len(header.sample) or has_names))
+    has_zeros = any(mark(row[-1]) == 0 for row in rows)
+    return header.has_numbers_last and not (has_repeats and has_zeros) and not has_names
 
 
 def _decoded_head(head: bytes) -> str:
@@ -97,6 +105,11 @@ def read_tensor(path: str | os.PathLike[str], normalize: bool = False) -> Tensor
     with located(f"line {header.first_line}"):
         limits.require(len(header.items), AXES, "items in a tensor")
         items = fields.names(header.items, "the header")
+        if min(header.columns) < header.columns[-1] < header.width - 1:
+            raise InputError(
+                f"{quote(items[-1])} stands after {quote(header.kind)}; if it is an item, move "
+                f"{quote(header.kind)} to the end, and otherwise remove it"
+            )
     start = header.end
     if "\r" in text or text.endswith("\x1a"):
         body = text[start:].rstrip("\x1a").replace("\r\r\n", "\n").replace("\r\n", "\n")
@@ -152,7 +165,7 @@ def _reading_note(header: Header, rows: Rows, encoding: str, tensor: Tensor) -> 
         SEPARATORS[header.separator],
         encoding * (encoding != "UTF-8"),
         f"the header in line {header.first_line}" * (header.first_line > 1),
-        "no item in the first column" * bool(header.margin),
+        "no item from a column without a heading" * (header.width > len(header.columns)),
         "decimal commas" * ("," in rows.numbers.decimal_marks),
         "marks between thousands" * bool(rows.numbers.group_marks),
         f"{missing:,} of {tensor.weights.size:,} cells missing, and so zero" * bool(missing),

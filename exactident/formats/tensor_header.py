@@ -12,8 +12,11 @@ COUNTS = ("count", "counts", "freq", "frequency", "n")
 WEIGHTS = ("weight", "weights")
 #: In the order in which they are tried, each with its name for the report.
 SEPARATORS = {",": "", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
+#: How a line begins that is no part of the table.
+REMARKS = ("#", "```")
 
 _LINE = re.compile(r"[^\r\n]*+(?:\r*+\n|\r)|[^\r\n]++")
+_NUMBER = re.compile(r"[^a-df-z]*\d\W*")
 _FORMULA = ("=", "+", "-", "@")
 #: Lines that may stand above the header, and rows below it that show the layout.
 _TITLE_LINES, _SAMPLE_ROWS = 100, 50
@@ -48,10 +51,10 @@ def trimmed(cells: list[str]) -> list[str]:
 class Header:
     separator: str
     items: list[str]
-    #: The heading of the last column, in lower case.
+    #: The heading of the numbers, in lower case.
     kind: str
-    #: How many columns at the start of each row hold row names, or nothing.
-    margin: int
+    #: The column of each item, and last that of the numbers. Any other column has no heading.
+    columns: list[int]
     #: Its first and last line, and where the text after it starts.
     first_line: int
     last_line: int
@@ -61,16 +64,20 @@ class Header:
 
     @property
     def width(self) -> int:
-        return self.margin + len(self.items) + 1
+        return max(self.columns) + 1
+
+    @property
+    def has_numbers_last(self) -> bool:
+        return self.columns[-1] == self.width - 1
 
     def is_confirmed(self) -> bool:
-        """Whether a row of its width, with a number at the end, stands right below it."""
+        """Whether a row of its width, with a number in the right place, stands right below it."""
         first = self.sample[0] if self.sample else []
-        return len(first) == self.width and re.fullmatch(r"[^a-df-z]*\d\W*", first[-1]) is not None
+        return len(first) == self.width and bool(_NUMBER.fullmatch(first[self.columns[-1]]))
 
 
 def find_header(head: str) -> Header | None:
-    """The first row that ends in the heading of a tensor's numbers, and has their rows below."""
+    """The first row that holds the heading of a tensor's numbers, and has their rows below."""
     lines = _LINE.findall(head)
     found = [
         header
@@ -78,7 +85,7 @@ def find_header(head: str) -> Header | None:
         for header in _readings(lines, start)
     ]
     confirmed = [header for header in found if header.is_confirmed()]
-    likely = [header for header in found if header.separator != " " and header.kind != "n"]
+    likely = [h for h in found if h.separator != " " and h.kind != "n" and h.has_numbers_last]
     return next(iter(confirmed + likely), None)
 
 
@@ -88,26 +95,33 @@ def _readings(lines: list[str], start: int) -> Iterator[Header]:
             continue
         reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True)
         try:
-            cells = trimmed(next(reader))
-            kind = cells[-1].strip().lower() if len(cells) > 1 else ""
-            if kind not in PROBABILITIES + COUNTS + WEIGHTS:
-                continue
+            names = [unguarded(cell) for cell in trimmed(next(reader))]
         except csv.Error:
+            continue
+        if lines[start].startswith("# "):  # as numpy.savetxt writes a header
+            names = names[1:] if separator == " " else [names[0][1:].strip(), *names[1:]]
+        if (number := _number_column(names)) is None:
             continue
         last = start + reader.line_num
         sample = list(islice(_rows(lines[last:], separator), _SAMPLE_ROWS))
-        names = [unguarded(cell) for cell in cells[:-1]]
-        is_remark = lines[start].startswith("# ")  # as numpy.savetxt writes a header
-        names[0] = names[0][1:].strip() if is_remark else names[0]
-        margin = next((i for i, name in enumerate(names) if name), len(names))
-        items = names[margin:]
-        if is_remark and separator == " ":
-            margin -= 1
-        elif _has_row_names(sample, len(cells)):  # as R's write.table leaves them, with no heading
-            margin += 1
-        if items:
-            end = sum(map(len, lines[:last]))
-            yield Header(separator, items, kind, margin, start + 1, last, end, sample)
+        shift = _has_row_names(sample, len(names))  # R's write.table gives them no heading
+        if items := {c: name for c, name in enumerate(names) if name and c != number}:
+            yield Header(
+                separator=separator,
+                items=list(items.values()),
+                kind=names[number].lower(),
+                columns=[column + shift for column in (*items, number)],
+                first_line=start + 1,
+                last_line=last,
+                end=sum(map(len, lines[:last])),
+                sample=sample,
+            )
+
+
+def _number_column(names: list[str]) -> int | None:
+    found = [c for c, name in enumerate(names) if name.lower() in PROBABILITIES + COUNTS + WEIGHTS]
+    wanted = [c for c in found if names[c].lower() != "n" or c == len(names) - 1]
+    return max(wanted, default=None)
 
 
 def _rows(lines: list[str], separator: str) -> Iterator[list[str]]:
@@ -116,7 +130,7 @@ def _rows(lines: list[str], separator: str) -> Iterator[list[str]]:
             cells = trimmed(next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
         except csv.Error:
             return
-        if cells and not cells[0].startswith("#"):
+        if cells and not cells[0].startswith(REMARKS):
             yield cells
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from exactident import limits
 from exactident.algebra.witness import Array
 from exactident.errors import InputError, LimitError, quote
-from exactident.formats.tensor_header import Header, trimmed
+from exactident.formats.tensor_header import REMARKS, Header, trimmed
 from exactident.formats.tensor_numbers import Numbers
 
 #: Characters that are split into rows at once.
@@ -67,7 +67,8 @@ class Rows:
         """The quick way, if each row is one digit for each item and then a bare number."""
         size, separator = 2 * len(self.header.items), self.header.separator
         starts = "".join([line[:size] for line in batch])
-        if self.header.margin or len(starts) != size * len(batch) or not starts.isascii():
+        is_in_order = self.header.columns == list(range(self.header.width))
+        if not is_in_order or len(starts) != size * len(batch) or not starts.isascii():
             return []
         pairs = np.frombuffer(starts.encode(), dtype=np.uint8).reshape(len(batch), -1, 2)
         digits = pairs[:, :, 0] - np.uint8(ord("0"))
@@ -92,12 +93,12 @@ class Rows:
                 if len(trimmed(cells)) == self.header.width:
                     rows.append(cells)
                     lines.append(number + place)
-                elif cells and not cells[0].startswith("#"):
+                elif cells and not cells[0].startswith(REMARKS):
                     raise InputError(f"line {number + place}: {self._ragged(cells)}")
         except csv.Error as error:
             raise InputError(f"line {number + reader.line_num - 1}: {error}") from None
         if rows:
-            *columns, texts = list(zip(*rows))[self.header.margin :]
+            *columns, texts = map(list(zip(*rows)).__getitem__, self.header.columns)
             codes = [list(map(own.__getitem__, cells)) for own, cells in zip(self._labels, columns)]
             self._codes.append(np.array(codes, dtype=np.uint16).T)
             self.numbers.add(texts, lines)
@@ -105,7 +106,7 @@ class Rows:
 
     def _ragged(self, cells: list[str]) -> str:
         width = self.header.width
-        mend = f"give a category for each item, and then the {self.header.kind}"
+        mend = f"give a category for each item, and the {self.header.kind}"
         if self.header.separator == "," and len(cells) == width + 1:
             mend += ". A number with a decimal comma needs quotes, or semicolons between the cells"
         return f"this row has {len(cells)} cells, but the header asks for {width}; {mend}"

@@ -68,16 +68,14 @@ def _headline(result: Recovery) -> str:
         number = ("" if result.complete else "at least ") + counted(len(result.graphs), "graph")
         return f"ambiguous: {number} meet the hypotheses and give this very tensor."
     if result.verdict == "no-representation":
-        text = f"no-representation: no graph meets the hypotheses and gives this tensor, {which}."
-        alone = " Only one item depends on the others at a rank that a latent may have."
-        return text + alone * (not result.obstructions)
+        return f"no-representation: no graph meets the hypotheses and gives this tensor, {which}."
     if result.graphs:
         return "undecided: one graph gives this tensor, but others could not be ruled out."
     return "undecided: no graph was found for this tensor, and not all could be ruled out."
 
 
 def _obstruction(entry: Json) -> str:
-    which = "Some H" if entry["states"] is None else f"H = {entry['states']}"
+    which = "A larger H" if entry["states"] is None else f"H = {entry['states']}"
     return shown(f"{which} {'fails' if entry['proved'] else 'stays open'}: {entry['reason']}.")
 
 

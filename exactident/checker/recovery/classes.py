@@ -98,6 +98,12 @@ class Joint:
         return rest
 
 
+def _primitive(function: Function) -> Function:
+    """The multiple whose coordinates have no common factor."""
+    common = gcd(*chain(*function.values()))
+    return {key: [entry // common for entry in values] for key, values in function.items()}
+
+
 class Classes:
     """Verifies the classes, and that in any representation each latent is the parent of one."""
 
@@ -159,9 +165,8 @@ class Classes:
             return True
         plain, blocks = self.space.latents[k].plain, dict[Any, list[int]]()
         for state in range(plain):
-            own = sorted((key[:k], v) for key, v in self.joint.function.items() if key[k] == state)
-            common = gcd(*chain(*(cells for _, cells in own)))
-            shape = tuple((key, tuple(c // common for c in cells)) for key, cells in own)
+            own = {key[:k]: v for key, v in self.joint.function.items() if key[k] == state}
+            shape = frozenset((key, tuple(cells)) for key, cells in _primitive(own).items())
             blocks.setdefault(shape, []).append(state)
         need(distinct == len(blocks) + self.states - plain, "the slices do not part the states")
         supports = [
@@ -186,10 +191,13 @@ class Classes:
         sums = list(map(sum, mixed(slices, given["weights"], self.tensor.shape[pair[1]])))
         reading = product(transposed(table.integers), self.space.latents[k].pairing)
         solved = eliminate([[*row, total] for row, total in zip(reading, sums)])[1]
+        keys = list(self.space.keys([k]))
+        if self.space.latents[k].plain == self.states:
+            return len({Fraction(row[-1], prior[key][0]) for row, key in zip(solved, keys)})
         weighted = self.space.function([k], [row[-1:] for row in solved])
+        weighted, prior = map(_primitive, (weighted, prior))
         powers = [self.space.one([k])]  # weighted**a * prior**(H-1-a), for each a
         for _ in range(self.states - 1):
             last = self.space.times(weighted, powers[-1])
             powers = [*(self.space.times(prior, power) for power in powers), last]
-        keys = list(self.space.keys([k]))
         return rank([[power.get(key, [0])[0] for key in keys] for power in powers])

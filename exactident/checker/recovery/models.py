@@ -78,7 +78,8 @@ def read_models(classes: Classes, step: dict[str, Any], states: int | None) -> l
     found = [_model(classes, *basis, prior, entry, states) for basis, entry in zip(bases, given)]
     say(
         f"H = {classes.states}: the latents can be chosen among the classes' parents in "
-        f"{len(bases)} way{'s' * (len(bases) > 1)}, each with a model that meets the hypotheses and reproduces every cell."
+        f"{len(bases)} way{'s' * (len(bases) > 1)}, each with a model that meets the hypotheses "
+        "and reproduces every cell."
         if bases
         else f"H = {classes.states}: no set of the classes' parents can be the latents."
     )

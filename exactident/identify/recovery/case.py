@@ -12,7 +12,7 @@ from exactident.errors import LimitError
 from exactident.identify.recovery.cells import Cells, Minor
 from exactident.identify.recovery.evidence import written
 from exactident.identify.recovery.joint import Joint
-from exactident.identify.recovery.pairs import Factors, Flaw, factor_pair
+from exactident.identify.recovery.pairs import Factors, Flaw, all_of, factor_pair
 from exactident.result import Json
 
 
@@ -261,12 +261,11 @@ class Case:
         weights = self.joint.grid.quotient(weights, self.joint.marginal([], weights))
         written(weights)  # refuses numbers that are too long
         factors = [self.classes[latent].factors for latent in basis]
-        verdicts = [entry.is_unique for entry in factors]
         fit = Fit(
             points=[entry.points for entry in factors],
             prior=weights.reshape([self.states] * len(basis)),
             parents=[[basis.index(k) for k in parents] for parents, _ in found],
             tables=[table for _, table in found],
-            is_unique=False if False in verdicts else None if None in verdicts else True,
+            is_unique=all_of([entry.is_unique for entry in factors]),
         )
         return fit, {"tables": [self._written(*entry) for entry in found]}

@@ -89,17 +89,18 @@ class Cells:
 
         `smaller` is an array whose unfolding has the same linear relations among its rows.
         """
-        minor = self.sample(axes, most)
+        minor, smaller = self.sample(axes, most), self.weights if smaller is None else smaller
         height = prod(self.shape[axis] for axis in axes)
         while len(minor) < min(most, height, self.flat.size // height):
             self.budget.spend(self.flat.size // height * (height - len(minor)) * (len(minor) + 1))
             relations = self._relations(axes, minor)
-            is_shortcut = smaller is not None and smaller.size < self.flat.size
-            if is_shortcut and self._outside(smaller, axes, minor, relations) is None:
+            if smaller.size < self.flat.size and not self._outside(smaller, axes, minor, relations):
                 break
             if (found := self._outside(self.weights, axes, minor, relations)) is None:
                 break
             minor = Minor([*minor.rows, found[0]], [*minor.cols, found[1]])
+        words_per_entry = 1 + len(minor) * self.total.bit_length() // 2000
+        self.budget.spend(len(minor) ** 3 * words_per_entry**2)  # the checker inverts it exactly
         return minor
 
     def _relations(self, axes: Sequence[int], minor: Minor) -> dict[int, tuple[list[int], int]]:
@@ -117,13 +118,12 @@ class Cells:
 
     def _outside(
         self,
-        array: Array | None,
+        array: Array,
         axes: Sequence[int],
         minor: Minor,
         relations: dict[int, tuple[list[int], int]],
     ) -> tuple[int, int] | None:
         """A row and a column at which a relation fails."""
-        assert array is not None
         flat, starts = array.reshape(-1), _offsets(array.shape, axes)
         chunks = _all_columns(array.shape, axes)
         if array is self.weights and 8 * len(self._support) < flat.size:

@@ -107,6 +107,21 @@ def _generator(operators: list[fmpq_mat], budget: Budget) -> tuple[list[int], fm
     return weights, operator
 
 
+def _projectors(operator: fmpq_mat) -> tuple[list[fmpq_mat], fmpq_mat]:
+    """The spectral projector of each rational eigenvalue, and that of all the others."""
+    minimal, projectors, rest = operator.minpoly(), [], _identity(operator.nrows())
+    for root, _ in minimal.roots():
+        others = minimal // fmpq_poly([-root, 1])
+        projectors.append(_value(others / others(root), operator))
+        rest -= projectors[-1]
+    return projectors, rest
+
+
+def all_of(answers: list[bool | None]) -> bool | None:
+    """Whether all hold, where None stands for an answer that is not known."""
+    return False if False in answers else None if None in answers else True
+
+
 def _hankel(moments: Array) -> Array:
     size = (len(moments) + 1) // 2
     return np.array([moments[a : a + size] for a in range(size)], dtype=object)
@@ -129,10 +144,15 @@ class _Pencil:
         self.budget.spend(20 * self._left.nrows() * self._right.ncols())
         return from_flint(self._left * operator * self._right)
 
+    def _moments(self, operator: fmpq_mat, start: fmpq_mat, degree: int) -> Array:
+        return np.array([self.part(x * start) for x in _powers(operator, 2 * degree - 1)])
+
     def bad_square(self, operator: fmpq_mat) -> tuple[list[Fraction], str] | None:
         """A polynomial in the operator whose square is not the sum of non-negative parts."""
         minimal = operator.minpoly()
-        moments = np.array(list(map(self.part, _powers(operator, 2 * minimal.degree() - 1))))
+        if _is_squarefree(minimal) and self._has_nonnegative_parts(operator):
+            return None
+        moments = self._moments(operator, _identity(operator.nrows()), minimal.degree())
         if vector := negative_direction(_hankel(moments.sum(axis=(1, 2))), or_zero=True):
             if not _is_squarefree(minimal):
                 return vector, "a slice of their joint table has too few eigenvectors"
@@ -140,35 +160,43 @@ class _Pencil:
             if negative_direction(_hankel(np.array(traces, dtype=object))):
                 return vector, "their tables would need complex numbers"
             return vector, "one of its states would have a negative probability"
+        vector = self._negative_entry(moments)
+        assert vector is not None
+        return vector, "their tables would need a negative probability"
+
+    def _negative_entry(self, moments: Array) -> list[Fraction] | None:
         for entry in moments.reshape(len(moments), -1).T:
-            self.budget.spend(len(moments) ** 3)
+            self.budget.spend(len(moments) ** 4)
             if vector := negative_direction(_hankel(entry)):
-                return vector, "their tables would need a negative probability"
+                return vector
         return None
 
+    def _has_nonnegative_parts(self, operator: fmpq_mat) -> bool:
+        """The parts of irrational eigenvalues are, if each entry's form is semidefinite."""
+        projectors, rest = _projectors(operator)
+        if any(min(self.part(projector).flat) < 0 for projector in projectors):
+            return False
+        degree = operator.minpoly().degree() - len(projectors)
+        return not degree or self._negative_entry(self._moments(operator, rest, degree)) is None
+
     def factors(self, operator: fmpq_mat, weights: list[int]) -> Factors:
-        size, minimal = operator.nrows(), operator.minpoly()
-        rest, states, verdicts = _identity(size), [], []
-        for root, _ in minimal.roots():
-            others = minimal // fmpq_poly([-root, 1])
-            projector = _value(others / others(root), operator)
-            rest -= projector
-            block = _split(self.part(projector))
-            states += block
-            verdicts.append(_is_unique(block))
+        size, (projectors, rest) = operator.nrows(), _projectors(operator)
+        blocks = [_split(self.part(projector)) for projector in projectors]
+        states = [state for block in blocks for state in block]
         states.sort(key=lambda state: (list(state[0]), list(state[1])), reverse=True)
         polynomial: list[int] = []
         if len(states) < size:
             polynomial, coordinates = self._irrational(operator, rest, size - len(states))
             states += coordinates
         first, second = (np.array(table, dtype=object) for table in zip(*states))
-        is_unique = False if False in verdicts else None if None in verdicts else True
+        is_unique = all_of(list(map(_is_unique, blocks)))
         return Factors(Points(size, polynomial), (first, second), weights, is_unique)
 
     def _irrational(
         self, operator: fmpq_mat, projector: fmpq_mat, degree: int
     ) -> tuple[list[int], list[tuple[Array, Array]]]:
         """The states with irrational eigenvalues, named by one of their own probabilities."""
+        self.budget.spend(operator.nrows() ** 7)
         found = self._on_roots(operator, projector, degree)
         if found is None:
             raise LimitError("states that no other item tells apart have irrational probabilities")

@@ -10,6 +10,7 @@ from flint import fmpz_mat
 
 from exactident import limits
 from exactident.algebra.witness import Array
+from exactident.display import Plotted
 from exactident.identify.recovery.cells import Cells
 from exactident.identify.recovery.sound import Progress, silent
 from exactident.model.graph import Graph
@@ -30,7 +31,7 @@ class Marginals(Protocol):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Proposal(Result):
+class Proposal(Result, Plotted):
     """The graph that the paper's rank tests point to. No model was fitted, so it may be wrong.
 
     Attributes

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from exactident import limits
+from exactident.display import Plotted
 from exactident.identify.recovery.case import Case, Outcome
 from exactident.identify.recovery.cells import Cells
 from exactident.identify.recovery.noise import resemblance
@@ -25,7 +26,7 @@ def silent(done: int, total: int) -> None:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Recovery(Result):
+class Recovery(Result, Plotted):
     """The graphs that meet the hypotheses and give a tensor. The first five lists run in parallel.
 
     Attributes
@@ -82,7 +83,7 @@ def recover(tensor: Tensor, states: int | None = None, progress: Progress = sile
             progress(before + item, (len(candidates) + 2) * size)
 
         outcomes[value] = Case(cells, tensor.items, ranks, value or 2, advance).solve()
-    obstructions = [
+    obstructions: list[Json] = [
         {"states": value, "proved": found.evidence["rule"] != "open", "reason": found.reason}
         for value, found in outcomes.items()
         if not found.fits
