@@ -31,6 +31,7 @@ def test_arrays_of_every_kind_give_one_tensor():
     cells = [[Fraction(1, 10), Fraction(2, 10)], [Fraction(3, 10), Fraction(4, 10)]]
     others = [
         np.array([[0.1, 0.2], [0.3, 0.4]]),
+        np.array([[0.1, 0.2], [0.3, 0.4]], dtype=np.float32),
         sympy.Array(cells),
         sympy.Matrix(cells),
         [["1/10", "0.2"], ["3e-1", "2/5"]],
@@ -77,4 +78,25 @@ def test_a_rank_that_hides_in_one_cell_is_found():
         weights[2**10] += 3 * (not filler)
         tensor = ei.Tensor(weights.reshape([2] * 12), normalize=True)
         minor = Cells(tensor, Budget(10**9, "operations")).largest([0, 1], 4)
-        assert len(minor) == ei.rank(tensor, ["Y1", "Y2"]).lower == 2
+        assert len(minor) == 2
+        for rows in (tensor.items[:2], tensor.items[2:]):
+            result = checked(ei.rank(tensor, rows), tensor)
+            assert result.lower == result.upper == 2
+
+
+def test_a_lopsided_unfolding_has_its_exact_rank_from_either_side():
+    tensor = planted_tensor()
+    for pair, expected in ((["Y1", "Y2"], 2), (["Y1", "Y3"], 4)):
+        others = [name for name in tensor.items if name not in pair]
+        for rows in (pair, others):
+            result = checked(ei.rank(tensor, rows), tensor)
+            assert result.lower == result.upper == expected
+
+
+def planted_tensor():
+    chance, rows = random.Random(0), [["a"], ["a"], ["b"], ["b"], *[["a", "b"]] * 5]
+    items = [
+        {"name": f"Y{j}", "parents": own, "table": sampling.table(chance, 2 ** len(own), 2, False)}
+        for j, own in enumerate(rows, 1)
+    ]
+    return ei.Model(latents=["a", "b"], prior={"joint": ["1/4"] * 4}, items=items).tensor()

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from math import gcd, lcm, prod
+from operator import attrgetter, mul
 from typing import Any
 
 import numpy as np
@@ -54,10 +55,7 @@ class Tensor(Exported):
     origin = "model"
 
     def __init__(self, cells: Any, items: Iterable[str] | None = None, normalize: bool = False):
-        try:
-            array = np.array(cells.tolist() if hasattr(cells, "tolist") else cells, dtype=object)
-        except ValueError:
-            array = np.array(None)
+        array = _as_objects(cells)
         if not 0 < array.ndim <= AXES or not array.size:
             raise InputError(
                 "a tensor needs nested lists of numbers, with one length at each depth"
@@ -72,7 +70,7 @@ class Tensor(Exported):
                 f"the cells sum to {brief(Fraction(mass, denominator))}, not 1; correct them, "
                 "or let normalize=True divide by the sum"
             )
-        table = np.array(weights, dtype=object).reshape(array.shape)
+        table = np.fromiter(weights, dtype=object, count=array.size).reshape(array.shape)
         self._hold(table, mass, fields.names(names, "items"))
         is_rounded = mass != denominator and any(isinstance(e, float) for e in array.flat)
         self.origin = "rounded" if is_rounded else "numbers"
@@ -194,22 +192,50 @@ class Tensor(Exported):
         return f"<Tensor of {len(self.items)} items, {prod(self.shape):,} cells>"
 
 
+def _as_objects(cells: Any) -> Array:
+    if isinstance(cells, np.ndarray):
+        limits.require(cells.size, limits.CELLS, "cells")
+        if cells.dtype.kind == "f" and cells.dtype.itemsize < 8:  # its own shortest decimals
+            cells = cells.astype(str).astype(float)
+        return np.asarray(cells).astype(object)
+    try:
+        return np.array(cells.tolist() if hasattr(cells, "tolist") else cells, dtype=object)
+    except ValueError:
+        return np.array(None)
+
+
+def _rational(entry: Any) -> int | Fraction:
+    value = entry if type(entry) in (int, Fraction) else fields.number(entry, "its value")
+    if not isinstance(value, int | Fraction) or value.numerator < 0:
+        raise InputError(f"{brief(value)} is not a rational number that is at least 0")
+    return value
+
+
+def _rationals(array: Array) -> list[int | Fraction]:
+    values: list[int | Fraction] = []
+    try:
+        for entry in array.flat:
+            values.append(_rational(entry))
+    except InputError as error:
+        place = tuple(map(int, np.unravel_index(len(values), array.shape)))
+        raise type(error)(f"cell {place}: {error}") from None
+    return values
+
+
 def _over_one_denominator(array: Array) -> tuple[list[int], int]:
-    values = []
-    for i, entry in enumerate(array.flat):
-        try:
-            value = entry if type(entry) in (int, Fraction) else fields.number(entry, "its value")
-            if not isinstance(value, int | Fraction) or value.numerator < 0:
-                raise InputError(f"{brief(value)} is not a rational number that is at least 0")
-        except InputError as error:
-            place = tuple(map(int, np.unravel_index(i, array.shape)))
-            raise type(error)(f"cell {place}: {error}") from None
-        values.append(value)
+    values = array.ravel().tolist()
+    kinds = set(map(type, values))
+    if kinds == {int} and min(values) >= 0:
+        return values, 1
+    if not kinds <= {int, Fraction}:
+        values = _rationals(array)
+    tops, bottoms = (list(map(attrgetter(part), values)) for part in ("numerator", "denominator"))
+    if min(tops) < 0:
+        _rationals(array)  # names the cell
     denominator = 1
-    for part in {value.denominator for value in values}:
+    for part in (distinct := set(bottoms)):
         denominator = lcm(denominator, part)
-        limits.require(
-            denominator.bit_length() * len(values), limits.TENSOR_BITS, "bits in a tensor"
-        )
+        limits.require(denominator.bit_length() * len(tops), limits.TENSOR_BITS, "bits in a tensor")
         limits.require(denominator.bit_length(), 2**20, "bits in the cells' common denominator")
-    return [v.numerator * (denominator // v.denominator) for v in values], denominator
+    factors = {part: denominator // part for part in distinct}
+    return list(map(mul, tops, map(factors.__getitem__, bottoms))), denominator
