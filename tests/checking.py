@@ -12,6 +12,8 @@ def checked(result, against=None):
     verdict = ei.check(result.certificate, against)
     assert verdict.valid, verdict.statement
     shown = json.loads(json.dumps(result.to_json()))
+    for key in ("probable", "error_bound"):
+        shown.get("dimension", {}).pop(key, None)
     assert result.certificate["claim"] == {
         k: v for k, v in shown.items() if k not in result.unclaimed
     }

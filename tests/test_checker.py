@@ -296,3 +296,11 @@ def test_interval_products_enclose_the_exact_one(pairs):
         sum(a * b for a, b in zip(left, right)),
     ):
         assert found.low <= 16 * sum(a * b for a, b in pairs) <= found.high
+
+
+def test_a_small_text_for_a_huge_polynomial_is_not_judged():
+    bomb = ["(p+q+r+s)^64", "0"]
+    with pytest.raises(ei.LimitError, match="products in one expression"):
+        ei.check(
+            changed(ei.certify("example:toy").certificate, ["model", "items", 0, "table", 0], bomb)
+        )

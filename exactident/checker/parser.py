@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import reduce
 from math import prod
 from typing import Any
 
-from .formula import ONE, Value, checked, density, exp, log, probit, symbol, total
+from .formula import ONE, Value, checked, density, exp, halves, log, probit, symbol, total
 from .schema import Rejected, limit, need, spend, string
 
 Functions = Mapping[str, Callable[[Value], Value]]
@@ -35,6 +36,15 @@ def parse(text: Any, functions: Functions | None = None, seen: set[str] | None =
     spend(20 * len(text))
     tokens = _TOKEN.findall(text)[::-1]
 
+    products = 0
+
+    def times(left: Value, right: Value) -> Value:
+        """Canonical text is multiplied out already, so it needs few products for its length."""
+        nonlocal products
+        products += prod(max(map(len, halves(value))) for value in (left, right))
+        limit(products, 10**4 + 64 * len(text), "products in one expression")
+        return checked(value) if isinstance(value := left * right, Fraction) else value
+
     def take(*wanted: str) -> str:
         return str(tokens.pop()) if tokens and tokens[-1] in wanted else ""
 
@@ -50,8 +60,7 @@ def parse(text: Any, functions: Functions | None = None, seen: set[str] | None =
         while operator := take("*", "/"):
             other = power(depth)
             need(operator == "*" or other != 0, "division by zero")
-            value = value * other if operator == "*" else value / other
-            value = checked(value) if isinstance(value, Fraction) else value
+            value = times(value, other if operator == "*" else 1 / other)
         return value
 
     def power(depth: int) -> Value:
@@ -60,7 +69,7 @@ def parse(text: Any, functions: Functions | None = None, seen: set[str] | None =
             return base
         need(tokens and re.fullmatch("[0-9]{1,4}", tokens[-1]), "a power is not a small integer")
         need(not isinstance(base, Fraction), "a number is raised to a power")
-        return prod([base] * int(tokens.pop()), start=ONE)
+        return reduce(times, [base] * int(tokens.pop()), ONE)
 
     def atom(depth: int) -> Value:
         token = tokens.pop() if tokens else ""

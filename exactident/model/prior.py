@@ -81,6 +81,14 @@ class JointPrior(Prior):
     def generic_keys(self) -> Iterator[str]:
         return map(self._key, islice(every(self.states), 1, None))
 
+    def coefficients(self) -> dict[str, Scalar]:
+        if self.values is None:  # refuse before any key is spelt out
+            what = "coefficients of a generic joint prior"
+            limits.require(
+                prod(self.states) - 1, limits.PARAMETERS, what, "pass --prior independent"
+            )
+        return super().coefficients()
+
     def assign(self, profiles: Mapping[Configuration, Scalar]) -> None:
         self.values = {self._key(c): value for c, value in profiles.items() if any(c)}
         self._cache["profiles"] = {(0,) * len(self.states): ZERO, **profiles}

@@ -60,7 +60,7 @@ def _verdicts(graph: Graph, options: Json) -> Json:
     from exactident.identify.parameters import identify_parameters
 
     model = generic_model(graph, **options)
-    certified, identified = certify_graph(model), identify_parameters(model).to_json()
+    certified, identified = certify_graph(model), identify_parameters(model, brief=True).to_json()
     return {
         "certify": certified.verdict,
         "paper_algorithm_recovers": certified.paper_algorithm_recovers,
