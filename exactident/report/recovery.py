@@ -142,7 +142,7 @@ class _Numbers:
             name = f"r{len(self.roots) + 1}"
             self.roots[match[0]] = (
                 name,
-                f"the root of {_typeset(match[1])} at {_approximate(match[0])}",
+                f"the root of {_typeset(match[1])} that is {_approximate(match[0])}",
             )
         return self.roots[match[0]][0]
 
@@ -154,10 +154,10 @@ def _typeset(text: str) -> str:
 def _approximate(text: str) -> str:
     """A number that the recovery itself wrote, as a decimal."""
     if "(" not in text:
-        return f"about {float(Fraction(text)):.6g}"
+        return f"≈{float(Fraction(text)):.6g}"
     import sympy
 
-    return f"about {sympy.sympify(text).evalf(6)!s}"
+    return f"≈{sympy.sympify(text).evalf(6)!s}"
 
 
 def describe_proposal(result: Proposal) -> str:
