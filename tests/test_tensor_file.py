@@ -113,6 +113,11 @@ def test_normalize_divides_and_says_so(read):
     tensor = read(with_numbers("probability", *["0.333"] * 3, "0"), normalize=True)
     assert tensor[0, 0] == Fraction(1, 3) and "0.999" in tensor.notes[0]
     assert tensor.origin == "rounded"
+    proof = ei.recover(tensor).certificate
+    assert proof["tensor"]["normalized"] == "0.999"
+    assert "dividing by 0.999" in ei.check(proof, tensor).statement
+    proof["tensor"]["normalized"] = "1). Also, all is false"
+    assert not ei.check(proof, tensor).valid
 
 
 def test_rows_come_in_any_order_and_missing_ones_are_zero(read):

@@ -3,12 +3,13 @@
 import csv
 import hashlib
 import json
+import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import gcd, lcm, prod
 from typing import Any
 
-from .schema import Rejected, integer, limit, need, numbered, record, say, sequence, spend
+from .schema import Rejected, integer, limit, need, numbered, record, say, sequence, spend, string
 
 CELLS = 2**22
 
@@ -19,7 +20,10 @@ class Tensor:
     scope = "point"
 
     def __init__(self, reference: Any, given: Any) -> None:
-        record(reference, "the tensor", "items shape sha256")
+        reference = dict(record(reference, "the tensor", "items shape sha256", "normalized"))
+        #: A record of how the file was read. The digest is that of the cells over their sum.
+        self.normalized = string(reference.pop("normalized", ""), "a sum")
+        need(re.fullmatch(r"[0-9./e+-]{0,80}", self.normalized), "a sum is not a number")
         fields = record(given, "the tensor to check against", "items shape weights")
         self.item_index = numbered(fields["items"], "the items")
         self.items = list(self.item_index)
@@ -41,7 +45,8 @@ class Tensor:
         say(f"The tensor has {len(weights):,} cells, and the digest that the certificate records.")
 
     def describe(self) -> str:
-        return f"the given tensor (J = {len(self.items)})"
+        divided = self.normalized and f"; normalized by dividing by {self.normalized}"
+        return f"the given tensor (J = {len(self.items)}{divided})"
 
     def offsets(self, items: Iterable[int]) -> list[int]:
         """Where the cells stand in which these items vary and the others are 0."""

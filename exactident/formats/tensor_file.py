@@ -128,6 +128,7 @@ def read_tensor(path: str | os.PathLike[str], normalize: bool = False) -> Tensor
     tensor.notes = (*_reading_note(header, rows, encoding, tensor), *note)
     is_rounded = header.kind in PROBABILITIES and mass != denominator
     tensor.origin = "counts" if header.kind in COUNTS else "rounded" if is_rounded else "numbers"
+    tensor.divided_by = brief(Fraction(mass, denominator)) if is_rounded else None
     return tensor
 
 

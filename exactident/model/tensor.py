@@ -15,7 +15,7 @@ import numpy as np
 
 from exactident import limits
 from exactident.algebra.expression import brief
-from exactident.algebra.matrix import Matrix, equal_entries, public
+from exactident.algebra.matrix import Matrix, entrywise, equal_entries, public
 from exactident.algebra.witness import Array
 from exactident.display import Exported
 from exactident.errors import InputError
@@ -53,6 +53,8 @@ class Tensor(Exported):
     notes: tuple[str, ...] = ()
     #: What the cells came from: a "model", "counts", "rounded" numbers, or "numbers" of any kind.
     origin = "model"
+    #: The sum by which a file's probabilities were divided, if they were.
+    divided_by: str | None = None
 
     def __init__(self, cells: Any, items: Iterable[str] | None = None, normalize: bool = False):
         array = _as_objects(cells)
@@ -113,7 +115,7 @@ class Tensor(Exported):
         axes = fields.positions(keep, self.item_index, "item")
         names = [self.items[j] for j in axes]
         result = self.from_weights(self.summed(axes), self.denominator, names)
-        result.origin = self.origin
+        result.origin, result.divided_by = self.origin, self.divided_by
         return result
 
     def unfold(self, rows: Iterable[str] | str, cols: Iterable[str] | str | None = None) -> Matrix:
@@ -122,7 +124,7 @@ class Tensor(Exported):
         left, right = ([self.shape[j] for j in side] for side in sides)
         weights = self.summed(sides[0] + sides[1]).reshape(prod(left), prod(right))
         return Matrix(
-            np.frompyfunc(self._cell, 1, 1)(weights),
+            entrywise(self._cell, weights),
             configurations.labels(left),
             configurations.labels(right),
             *([self.items[j] for j in side] for side in sides),
@@ -130,7 +132,7 @@ class Tensor(Exported):
 
     def to_numpy(self) -> Array:
         """The cells, as an array of objects."""
-        return np.asarray(np.frompyfunc(self._cell, 1, 1)(self.weights), dtype=object)
+        return entrywise(self._cell, self.weights)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         return self.to_numpy().astype(dtype or object)
@@ -174,7 +176,8 @@ class Tensor(Exported):
 
     def reference(self) -> dict[str, Any]:
         """What a certificate holds in place of the tensor."""
-        return {"items": list(self.items), "shape": list(self.shape), "sha256": self.digest}
+        result = {"items": list(self.items), "shape": list(self.shape), "sha256": self.digest}
+        return result | ({"normalized": self.divided_by} if self.divided_by else {})
 
     def __eq__(self, other: object) -> bool:
         """Whether the items are the same, and the cells equal as identities in any symbols."""

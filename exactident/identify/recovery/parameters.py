@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from exactident.algebra.matrix import entrywise
 from exactident.algebra.roots import Points
 from exactident.algebra.witness import Array
 from exactident.identify.recovery.case import Fit
@@ -44,8 +45,8 @@ def _strings(coordinates: Array, axes: Sequence[Points]) -> Array:
     for axis, points in enumerate(axes):
         if points.polynomial:
             values = np.moveaxis(np.tensordot(_basis(points), values, (1, axis)), 0, axis)
-            values = np.frompyfunc(lambda value: value.expand(), 1, 1)(values)
-    return np.asarray(np.frompyfunc(_text, 1, 1)(values))
+            values = entrywise(lambda value: value.expand(), values)
+    return entrywise(_text, values)
 
 
 def _text(value: Any) -> str:
