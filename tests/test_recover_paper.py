@@ -1,6 +1,7 @@
 """The paper's algorithm, Corollary 1's variant, and the command."""
 
 import json
+import random
 from fractions import Fraction
 from itertools import combinations
 
@@ -18,9 +19,10 @@ class Spy:
 
     def __init__(self, model):
         self._model, self.item_index, self.order = model, model.item_index, 0
+        self.calls = 0
 
     def marginal(self, keep):
-        self.order = max(self.order, len(keep))
+        self.order, self.calls = max(self.order, len(keep)), self.calls + 1
         return self._model.marginal(keep)
 
 
@@ -57,6 +59,17 @@ def test_marginals_find_a_latent_whose_two_children_come_last():
     for weights in ([1, 1, 1, 1], [4, 1, 2, 3]):
         model = ei.Model(latents=["a", "b"], prior={"joint": weights}, items=items, normalize=True)
         assert model.graph.is_equivalent(*ei.recover(model, method="marginals").graphs)
+
+
+def test_marginals_do_not_ask_for_every_pair_of_items():
+    chance, rows = random.Random(0), [["a"], ["b"]] * 2 + [["a", "b"]] * 56
+    items = [
+        {"name": f"Y{j}", "parents": own, "table": sampling.table(chance, 2 ** len(own), 2, False)}
+        for j, own in enumerate(rows)
+    ]
+    model = ei.Model(latents=["a", "b"], prior={"joint": [0.1, 0.2, 0.3, 0.4]}, items=items)
+    assert model.graph.is_equivalent(*ei.recover(spy := Spy(model), method="marginals").graphs)
+    assert spy.calls < 15 * len(items)
 
 
 def test_the_paper_invents_a_latent_and_a_graph():

@@ -7,7 +7,7 @@ are left fall into classes, and are tested against one member of each.
 """
 
 from collections.abc import Callable, Sequence
-from itertools import combinations, islice
+from itertools import combinations
 from math import gcd
 
 import numpy as np
@@ -61,7 +61,7 @@ class _Screen:
             self.columns[item, probe], self.columns[probe, item] = table.tolist(), table.T.tolist()
         return self.columns[item, probe]
 
-    def _is_possible(self, pair: Pair, probes: Sequence[str]) -> bool:
+    def _rank(self, pair: Pair, probes: Sequence[str]) -> int:
         self.tests.budget.spend(100 * len(probes))
         stacked = [
             left + right
@@ -69,16 +69,20 @@ class _Screen:
             if probe not in pair
             for left, right in zip(self._table(pair[0], probe), self._table(pair[1], probe))
         ]
-        return not stacked or nmod_mat(stacked, self.prime).rank() <= self.states
+        return int(nmod_mat(stacked, self.prime).rank()) if stacked else 0
 
     def _splitters(self, members: list[str], pairs: list[Pair]) -> list[str]:
         """Members that, as probes, would rule out one of a class's pairs."""
         inside = set(members)
         one_each = {pair[1]: pair for pair in pairs if pair[1] in inside}
         for pair in one_each.values():
-            if not self._is_possible(pair, self.probes + members):
-                alone = (x for x in members if not self._is_possible(pair, [*self.probes, x]))
-                return [*pair, *(list(islice(alone, 2)) or members)]
+            if self._rank(pair, self.probes + members) > self.states:
+                needed, reached = list(pair), self._rank(pair, self.probes)
+                for member in members:  # only those that raise the rank: each probe costs J tables
+                    rank = self._rank(pair, [*self.probes, *needed, member])
+                    if rank > reached:
+                        needed, reached = [*needed, member], rank
+                return needed
         return []
 
     def survivors(self, progress: Progress) -> list[Pair]:
@@ -93,7 +97,7 @@ class _Screen:
             if not fresh:
                 return pairs
             self.probes = list(dict.fromkeys(self.probes + fresh))
-            pairs = [pair for pair in pairs if self._is_possible(pair, self.probes)]
+            pairs = [pair for pair in pairs if self._rank(pair, self.probes) <= self.states]
 
 
 #: Whether a pair's rank exceeds H, given the members of each class that are not in the pair.
