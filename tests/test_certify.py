@@ -38,7 +38,9 @@ def near_the_hypotheses(seed):
                 chance.choice([2, states, states, states]),
                 chance.random() < 0.1,
             )
-            tables.append((parents, [rows[value] for value in function]))
+            order = chance.sample(range(len(parents)), len(parents))
+            by_order = sorted(zip(listed, function), key=lambda pair: [pair[0][i] for i in order])
+            tables.append(([parents[i] for i in order], [rows[value] for _, value in by_order]))
     if chance.random() < 0.05:
         tables.append(([], [["1/3", "2/3"]]))
     items = [{"name": f"Y{j}", "parents": p, "table": t} for j, (p, t) in enumerate(tables)]
@@ -102,6 +104,18 @@ def test_xor_has_three_graphs():
     assert set(map(definitions.columns_of, result.graphs)) == {
         definitions.columns_of(ei.Graph.from_rows(rows.split())) for rows in expected
     }
+
+
+def test_the_order_of_an_items_parents_does_not_hide_a_link():
+    """Y5 and Y6 both respond to (A + 2B) mod 3."""
+    rows = [[0.8, 0.1, 0.1], [0.1, 0.8, 0.1], [0.1, 0.1, 0.8]]
+    pairs = list(product(range(3), repeat=2))
+    items = [{"name": f"Y{j}", "parents": [k], "table": rows} for j, k in enumerate("AABB", 1)] + [
+        {"name": "Y5", "parents": ["A", "B"], "table": [rows[(a + 2 * b) % 3] for a, b in pairs]},
+        {"name": "Y6", "parents": ["B", "A"], "table": [rows[(a + 2 * b) % 3] for b, a in pairs]},
+    ]
+    model = ei.Model(latents=["A", "B"], states=3, prior={"generic": "joint"}, items=items)
+    assert len(checked(ei.certify(model)).graphs) == 3
 
 
 def test_a_parentless_item_leaves_the_verdict():

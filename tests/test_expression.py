@@ -66,6 +66,8 @@ def test_numbers_are_read_from_their_text(given_value, expected):
         *(
             "__import__('os')",
             "p.real",
+            "0/(log(4) - 2*log(2))",
+            "0^-1",
             "1e10000000",
             "9^9^9",
             "p^1000",

@@ -213,3 +213,13 @@ def test_pair_ranks_at_the_published_ecpe_estimates(data):
     effects = model["items"][6]["effects"]
     effects["lexical"] = str(Fraction(effects["lexical"]) + Fraction(1, 10**30))
     assert pair_ranks()[3, 3] < 19
+
+
+def test_few_profiles_of_many_latents():
+    latents = [f"A{k}" for k in range(40)]
+    items = [
+        {"name": name, "parents": latents, "family": "dina", "guess": 0.1, "slip": 0.2}
+        for name in "xy"
+    ]
+    prior = {"profiles": {"0" * 40: 0.5, "01" * 20: 0.25, "1" * 40: 0.25}}
+    assert exact(ei.Model(latents=latents, prior=prior, items=items), "x") == 2

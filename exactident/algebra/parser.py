@@ -10,7 +10,16 @@ from math import comb
 from flint import fmpq, fmpz
 
 from exactident import limits
-from exactident.algebra.expression import Expression, Scalar, bits, log, parts, symbol, total
+from exactident.algebra.expression import (
+    Expression,
+    Scalar,
+    bits,
+    generators,
+    log,
+    parts,
+    symbol,
+    total,
+)
 from exactident.errors import InputError, located, quote
 
 _NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
@@ -83,6 +92,14 @@ def bounded(value: Scalar) -> Scalar:
     return value
 
 
+def _divisor(value: Scalar) -> Scalar:
+    if value == 0:
+        raise InputError("division by zero")
+    if any(name.startswith("log(") for name in generators(value)):  # it may be a hidden zero
+        raise InputError("a log cannot stand in a denominator")
+    return value
+
+
 def _power_work(base: Scalar, power: Scalar) -> int:
     """At most how many products of terms it takes to multiply a power out."""
     if not isinstance(base, Expression) or isinstance(power, Expression):
@@ -98,8 +115,8 @@ def raised(base: Scalar, power: Scalar) -> Scalar:
     limit = limits.POWER if isinstance(base, Expression) else limits.DECIMAL_EXPONENT
     limits.require(abs(int(power)), limit, "as a power")
     largest = max(bits(c) for terms in parts(base) for c in terms.values())
-    if base == 0 and power < 0:
-        raise InputError("division by zero")
+    if power < 0:
+        _divisor(base)
     limits.require(abs(int(power)) * largest, 4 * _MAX_BITS, "bits in a power")
     limits.require(_power_work(base, power), limits.TERMS, "products of terms in a power")
     return bounded(base ** int(power))
@@ -147,7 +164,7 @@ class _Reader:
         while operator := self.take("*", "/"):
             other = self.power(depth)
             self.budget.spend(max(map(len, parts(value))) * max(map(len, parts(other))) // 2)
-            value = self.counted(value * other if operator == "*" else value / other)
+            value = self.counted(value * other if operator == "*" else value / _divisor(other))
         return value
 
     def power(self, depth: int) -> Scalar:

@@ -263,6 +263,7 @@ class Effects(Item):
         self.link = string(fields["link"], "a link", ("identity", "logit", "probit"))
         if self.stem:
             return
+        need(not any(":" in name for name in fields["parents"]), "a parent's name has a colon")
         known = dict(zip(fields["parents"], self.parents))
         given = [
             (frozenset(chosen(term.split(":"), known, "an effect's parent")), text)

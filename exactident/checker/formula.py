@@ -10,9 +10,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from hashlib import sha256
 from math import lcm, prod
 from typing import Any, TypeAlias
-from zlib import crc32
 
 from .schema import Rejected, limit, need, run, spend
 
@@ -142,12 +142,16 @@ def ratio(top: Terms, bottom: Terms = UNIT) -> Value:
 
 
 def total(values: Iterable[Value | int]) -> Value:
-    """The sum, in time linear in the number of terms if there is no denominator."""
-    listed = list(values)
-    plain = [v.top for v in listed if isinstance(v, Formula) and v.bottom == UNIT]
-    others = [v for v in listed if not isinstance(v, Formula) or v.bottom != UNIT]
-    result: Value = ratio(_plus(plain)) if plain else ZERO
-    for value in others:
+    """The sum. Formulas with the same denominator are added first, which keeps it small."""
+    numbers: list[Value | int] = []
+    groups: dict[frozenset[Any], list[Terms]] = {}
+    for value in values:
+        if isinstance(value, Formula):
+            groups.setdefault(frozenset(value.bottom.items()), []).append(value.top)
+        else:
+            numbers.append(value)
+    result: Value = ZERO
+    for value in (*numbers, *(ratio(_plus(tops), dict(key)) for key, tops in groups.items())):
         result += value
         if isinstance(result, Fraction) and result.denominator.bit_length() > 1000:
             checked(result)
@@ -231,7 +235,7 @@ def at(value: Value, point: Mapping[str, Fraction]) -> Value:
 @lru_cache(maxsize=2**16)
 def _generator_residue(name: str, power: Any) -> int:
     exponent = power.numerator * pow(power.denominator, -1, _ORDER) % _ORDER
-    return pow(crc32(name.encode()) * 0x9E3779B97F4A7C15, 2 * exponent, PRIME)
+    return pow(int.from_bytes(sha256(name.encode()).digest()), 2 * exponent, PRIME)
 
 
 def residue(value: Value) -> int:

@@ -74,8 +74,12 @@ def _minor(model: Model, sides: Sides, given: Any) -> int:
         need(listed, "the support is empty")
         weights = list(map(witness.value, model.prior.free_weights(len(listed))))
     else:
-        listed = every(model.sizes(latents))
-        weights = _weights(model, witness, rows + cols, latents, listed)
+        if model.prior.kind == "joint" and not model.prior.is_free:
+            marginal = model.prior.marginal(latents)
+            listed, weights = list(marginal), list(map(witness.value, marginal.values()))
+        else:
+            listed = every(model.sizes(latents))
+            weights = _weights(model, witness, rows + cols, latents, listed)
         listed, weights = _merged(model, witness, rows + cols, latents, listed, weights)
     left, right = (
         functionals(model, witness, side, latents, listed, size, not model.is_rbm)

@@ -8,7 +8,19 @@ from .families import FAMILIES, Configuration, Item, Part, every
 from .formula import Formula, at, total
 from .parser import parse
 from .prior import Factor, Prior
-from .schema import integer, limit, need, numbered, record, say, sequence, spend, string, table
+from .schema import (
+    integer,
+    limit,
+    need,
+    normalizations,
+    numbered,
+    record,
+    say,
+    sequence,
+    spend,
+    string,
+    table,
+)
 from .witness import sign
 
 
@@ -45,10 +57,7 @@ class Model:
         is_generic = any(item.stem for item in self.items) or (self.prior.stem and self.latents)
         self.scope = "generic" if is_generic or self.symbols else "point"
         self._validate(parts, table(top.get("interior", {}), "the interior point"))
-        self.normalized = [
-            "{place} (sum {sum})".format_map(record(entry, "a normalisation", "place sum"))
-            for entry in sequence(top.get("normalized", []), "normalized")
-        ]
+        self.normalized = normalizations(top.get("normalized", []))
 
     def _validate(self, parts: list[Part], interior: dict[str, Any]) -> None:
         """A probability that varies must be positive at one point, and so on an open set."""
@@ -73,11 +82,10 @@ class Model:
             {i.family + f" ({i.link})" if hasattr(i, "link") else i.family for i in self.items}
         )
         prior = "" if self.is_rbm else f", {self.prior.kind} prior"
-        divided = "; ".join(self.normalized[:3]) + "; ..." * (len(self.normalized) > 3)
         return (
             f"the embedded model (K = {len(self.latents)}, J = {len(self.items)}, "
             f"{', '.join(families)}{prior}"
-            + (divided and f"; normalized by dividing {divided}")
+            + self.normalized
             + (
                 "), at its exact values"
                 if self.scope == "point"

@@ -7,7 +7,7 @@ from functools import reduce
 from math import prod
 from typing import Any
 
-from .formula import ONE, Value, checked, density, exp, halves, log, probit, symbol, total
+from .formula import ONE, Formula, Value, checked, density, exp, halves, log, probit, symbol, total
 from .schema import Rejected, limit, need, spend, string
 
 Functions = Mapping[str, Callable[[Value], Value]]
@@ -59,7 +59,10 @@ def parse(text: Any, functions: Functions | None = None, seen: set[str] | None =
         value = power(depth)
         while operator := take("*", "/"):
             other = power(depth)
-            need(operator == "*" or other != 0, "division by zero")
+            if operator == "/":
+                need(other != 0, "division by zero")
+                names = other.generators() if isinstance(other, Formula) else ()
+                need(not any(name.startswith("log(") for name in names), "division by a log")
             value = times(value, other if operator == "*" else 1 / other)
         return value
 
@@ -69,7 +72,8 @@ def parse(text: Any, functions: Functions | None = None, seen: set[str] | None =
             return base
         need(tokens and re.fullmatch("[0-9]{1,4}", tokens[-1]), "a power is not a small integer")
         need(not isinstance(base, Fraction), "a number is raised to a power")
-        return reduce(times, [base] * int(tokens.pop()), ONE)
+        factors: list[Value] = [ONE, *[base] * int(tokens.pop())]
+        return reduce(times, factors)
 
     def atom(depth: int) -> Value:
         token = tokens.pop() if tokens else ""
@@ -79,7 +83,7 @@ def parse(text: Any, functions: Functions | None = None, seen: set[str] | None =
             inner = terms(depth + 1)
             need(take(")"), "a bracket is not closed")
             return inner if token == "(" or not functions else functions[token](inner)
-        if not re.fullmatch(r"[^\W\d]\w*", token):
+        if token == "log" or not re.fullmatch(r"[^\W\d]\w*", token):
             raise Rejected(f"cannot read the expression {text!r:.60}")
         if seen is not None:
             seen.add(token)

@@ -6,7 +6,7 @@ from math import prod
 from typing import Any
 
 from .families import Configuration, Part, every, from_label, label
-from .formula import ONE, Value, exp, symbol, total
+from .formula import ONE, ZERO, Value, exp, symbol, total
 from .schema import CONFIGURATIONS, limit, need, record, sequence, spend, string, table
 
 #: Some latents, and a value for each configuration of them.
@@ -94,11 +94,16 @@ class Prior(Part):
         listed = every([self.states[k] for k in latents])
         if self.is_free:
             return [(latents, dict(zip(listed, self.free_weights(len(listed)))))]
-        terms: dict[Configuration, list[Value]] = {c: [] for c in listed}
+        return [(latents, dict.fromkeys(listed, ZERO) | self.marginal(latents))]
+
+    def marginal(self, latents: Sequence[int]) -> dict[Configuration, Value]:
+        """A joint prior's marginal, in order, without the configurations that have none."""
+        terms: dict[Configuration, list[Value]] = {}
         spend(len(self.profiles()) * (20 + len(latents)))
         for configuration, value in self.profiles().items():
-            terms[tuple(configuration[k] for k in latents)].append(value)
-        return [(latents, {c: total(values) for c, values in terms.items()})]
+            if value != 0:
+                terms.setdefault(tuple(configuration[k] for k in latents), []).append(value)
+        return {key: total(terms[key]) for key in sorted(terms)}
 
     def free_weights(self, count: int) -> list[Value]:
         """A marginal of the generic joint prior is generic: up to scale, its cells are free."""
@@ -121,8 +126,7 @@ class Prior(Part):
     def support(self, latents: Sequence[int]) -> list[Configuration]:
         """The configurations of these latents that have a probability, for a prior with a zero."""
         if self.kind == "joint":
-            spend(len(self.profiles()) * (20 + len(latents)))
-            return sorted({tuple(c[k] for k in latents) for c, v in self.profiles().items() if v})
+            return list(self.marginal(latents))
         allowed = [[h for h, value in enumerate(self.row(k)) if value] for k in latents]
         limit(prod(map(len, allowed)), CONFIGURATIONS, "configurations to list")
         return list(product(*allowed))

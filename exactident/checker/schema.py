@@ -97,6 +97,7 @@ def numbered(values: Any, what: str) -> dict[str, int]:
     """Distinct names, each with its position."""
     found = {string(name, what): i for i, name in enumerate(sequence(values, what))}
     need(len(found) == len(values), f"{what} repeats a name")
+    need("" not in found, f"{what} has an empty name")
     return found
 
 
@@ -117,3 +118,11 @@ def listing(names: Iterable[str], most: int = 8) -> str:
     shown = list(names)
     more = f" and {len(shown) - most} more" if len(shown) > most else ""
     return "{" + ", ".join(shown[:most]) + more + "}"
+
+
+def normalizations(given: Any) -> str:
+    """Words for a record of sums that were divided by. No step rests on it, so it is quoted."""
+    entries = [record(e, "a normalization", "place sum") for e in sequence(given, "normalized")]
+    texts = [[string(entry[key], key)[:60] for key in ("place", "sum")] for entry in entries]
+    shown = listing((f"{place!r} by its sum {mass!r}" for place, mass in texts), 3)
+    return f"; said to be normalized, by dividing {shown}" if texts else ""

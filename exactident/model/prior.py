@@ -16,7 +16,6 @@ from exactident.model.configurations import (
     every,
     from_label,
     label,
-    position,
 )
 from exactident.model.families.rbm import read_energies, write_energies
 from exactident.model.part import Constraint, Part, Stems, check_exponent
@@ -105,10 +104,9 @@ class JointPrior(Prior):
 
     def factors(self, latents: Sequence[int]) -> list[Factor]:
         sizes = [self.states[k] for k in latents]
-        terms: list[list[Scalar]] = [[] for _ in range(count(sizes, limits.CELLS))]
-        for configuration, value in self.profiles().items():
-            terms[position([configuration[k] for k in latents], sizes)].append(value)
-        return [(tuple(latents), list(map(total, terms)))]
+        count(sizes, limits.CELLS)
+        marginal = self.marginal(latents)
+        return [(tuple(latents), [marginal.get(c, ZERO) for c in every(sizes)])]
 
     def zero(self) -> Configuration | None:
         if self.values is None:
@@ -117,9 +115,16 @@ class JointPrior(Prior):
         return next((c for c in every(self.states) if profiles.get(c, ZERO) == 0), None)
 
     def support(self, latents: Sequence[int]) -> list[Configuration]:
-        found = {tuple(c[k] for k in latents) for c, v in self.profiles().items() if v != 0}
-        count([len(found)])
-        return sorted(found)
+        count([len(found := self.marginal(latents))])
+        return list(found)
+
+    def marginal(self, latents: Sequence[int]) -> dict[Configuration, Scalar]:
+        """The probability of each configuration of these latents that has one, in order."""
+        terms: dict[Configuration, list[Scalar]] = {}
+        for configuration, value in self.profiles().items():
+            if value != 0:
+                terms.setdefault(tuple(configuration[k] for k in latents), []).append(value)
+        return {key: total(terms[key]) for key in sorted(terms)}
 
     def constraints(self) -> Iterator[Constraint]:
         for configuration, value in self.profiles().items():

@@ -57,14 +57,21 @@ def witnessed(model: Model, items: Iterable[int], work: Callable[[Witness], Boun
     """The lower bound that `work` proves: modulo a prime, or for probit items in balls."""
     if all(model.items[j].link != "probit" for j in items):
         return with_luck(model.digest, lambda seed: work(ModularWitness(seed, model.root)))
-    best, bits = None, 128
+    best: Bound | None = None
     hoped = with_luck(model.digest, lambda seed: work(_Rehearsal(seed, model.root, formal=True)))
     if "witness" not in hoped.evidence.get("span", hoped.evidence):
         return hoped  # it compared arguments, and took no determinant
-    while bits <= limits.BALL_BITS and (best is None or best.value < hoped.value):
+    # With symbols, another point may lie less far out in Phi's tails.
+    points = range(_ATTEMPTS if model.scope == "generic" else 1)
+    for bits, point in [
+        *((128, n) for n in points),
+        *((b, 0) for b in (512, 2048, limits.BALL_BITS)),
+    ]:
         with precision(bits), suppress(Unlucky):
-            best = work(BallWitness(model.digest[:16], bits))
-        bits *= 2 if bits >= limits.BALL_BITS // 2 else 4
+            found = work(BallWitness(f"{model.digest[:16]}-{point}", bits))
+            best = found if best is None or found.value > best.value else best
+        if best is not None and best.value >= hoped.value:
+            break
     if best is None:
         raise LimitError(f"{limits.BALL_BITS} bits do not separate a determinant from zero")
     return Bound(best.value, best.evidence, hoped.exhaustive and best.value == hoped.value)

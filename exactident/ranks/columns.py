@@ -92,7 +92,7 @@ class Columns:
         return result
 
     def seen_by(self, j: int) -> tuple[list[Configuration], Array]:
-        """A few configurations of item j's parents, and which stands for each column."""
+        """A few configurations of item j's parents, in order of appearance, and each column's."""
         if j not in self._seen:
             item = self.model.items[j]
             own = self.states[:, [self._place[k] for k in item.parents]]
@@ -103,11 +103,18 @@ class Columns:
                 codes = self.positions(item.parents) if prod(item.states) < 2**62 else own
             axis = None if codes.ndim == 1 else 0
             _, first, which = np.unique(codes, return_index=True, return_inverse=True, axis=axis)
-            self._seen[j] = list(map(tuple, own[first].tolist())), which.ravel()
+            order = first.argsort()
+            self._seen[j] = (
+                list(map(tuple, own[first[order]].tolist())),
+                order.argsort()[which.ravel()],
+            )
         return self._seen[j]
 
     def classes(self, j: int) -> list[int]:
-        """For each column, a number that is the same exactly where item j's distribution is."""
+        """For each column, the number of item j's distribution, in order of first appearance.
+
+        So items that split the columns alike give equal lists, however they order their parents.
+        """
         own, which = self.seen_by(j)
         numbers: dict[Hashable, int] = {}
         found = [numbers.setdefault(self.model.items[j].column(c), len(numbers)) for c in own]

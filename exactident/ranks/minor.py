@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from math import prod
+from typing import TypeGuard
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from exactident import limits
 from exactident.algebra.witness import Witness
 from exactident.errors import LimitError
 from exactident.model.model import Model
+from exactident.model.prior import JointPrior, Prior
 from exactident.ranks.bound import ONE, OTHER, Bound, Sides, witnessed
 from exactident.ranks.columns import Columns
 
@@ -31,10 +33,17 @@ def minor_bound(model: Model, sides: Sides, target: int) -> Bound:
     return best
 
 
+def _is_listed(prior: Prior) -> TypeGuard[JointPrior]:
+    """Whether the prior lists its configurations, which may be few among very many."""
+    return isinstance(prior, JointPrior) and not prior.is_free
+
+
 def _attempts(model: Model, sides: Sides, size: int) -> Iterator[tuple[Sides, Columns | None]]:
     items = sides["rows"] + sides["cols"]
     latents = model.reach(items)
     total = prod(model.sizes(latents))
+    if _is_listed(model.prior):
+        total = min(total, len(model.prior.profiles()))
     is_slow = any(model.items[j].link == "probit" for j in items)
     if total * size > _CHEAP or total > (2**7 if is_slow else 2**12):
         for budget in () if model.is_rbm else (2**6, 2**8, 2**10, 2**13, limits.CONFIGURATIONS):
@@ -73,7 +82,12 @@ def _nearby(model: Model, sides: Sides, budget: int) -> Sides:
 
 def _minor(model: Model, sides: Sides, target: int, support: Columns | None) -> Bound:
     items = sides["rows"] + sides["cols"]
-    listed = columns = support or Columns.every(model, model.reach(items))
+    latents, marginal = model.reach(items), None
+    if _is_listed(model.prior):
+        marginal = model.prior.marginal(latents)
+        listed = columns = Columns(model, latents, list(marginal))
+    else:
+        listed = columns = support or Columns.every(model, latents)
     if support is None:  # configurations that no item tells apart act as one
         first, which = listed.distinct(items)
         columns = listed[first]
@@ -84,7 +98,8 @@ def _minor(model: Model, sides: Sides, target: int, support: Columns | None) -> 
             raise LimitError("a minor over so many configurations is past the budget")
         if support is None:
             weights = np.zeros(len(columns), dtype=witness.dtype)
-            np.add.at(weights, which, listed.weights(witness, items))
+            own = witness.array(marginal.values()) if marginal else listed.weights(witness, items)
+            np.add.at(weights, which, own)
             weights = witness.reduce(weights)
         else:
             weights = witness.array(model.prior.free_weights(len(columns)))
