@@ -59,7 +59,11 @@ def count_classes(model: Model, items: Iterable[int]) -> int | None:
     acting = [j for j in items if len(model.items[j].idle_parents()) < len(model.items[j].parents)]
     latents, chosen = model.parents(acting), [model.items[j] for j in acting]
     size = prod(model.sizes(latents))
-    if model.parents(j for j in acting if is_injective(model.items[j])) == latents:
+    told: set[int] = set()
+    for item in sorted(chosen, key=lambda item: len(item.parents)):
+        if not told.issuperset(item.parents) and is_injective(item):
+            told.update(item.parents)
+    if len(told) == len(latents):
         return size
     if gate_kind(chosen):
         found = patterns(chosen, latents)

@@ -17,7 +17,7 @@ import numpy as np
 from exactident import limits
 from exactident.algebra.witness import Array, Witness
 from exactident.identify.parameters.free import Free, stored_size
-from exactident.identify.parameters.jacobian import largest_minor, slopes
+from exactident.identify.parameters.jacobian import largest_minor, row_work, slopes
 from exactident.identify.parameters.kruskal import matching
 from exactident.identify.parameters.profiles import (
     is_flexible,
@@ -66,6 +66,8 @@ def copies_bound(free: Free, upper: int) -> Bound | None:
     is_probit = any(item.link == "probit" for item in model.items)
     most = limits.BALL_MINOR_SIZE if is_probit else limits.JACOBIAN_SIZE
     work = (_ROUNDS + 1) * width * len(model.latents) * len(model.items) * (20 if is_probit else 1)
+    seen = (_ROUNDS + 1) * width * len(model.latents)  # rows of one table that may be looked up
+    work += sum(min(prod(item.states), seen) * row_work(item) for item in model.items)
     attempts = min(_ATTEMPTS, COPY_WORK // (work + 1)) if width <= most else 0
     for _ in range(max(attempts, 1)):
         copies = _choose_copies(free, chance)

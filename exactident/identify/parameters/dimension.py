@@ -100,7 +100,8 @@ class Bounds:
     def _identities(self) -> Iterator[Bound | None]:
         yield flattened_bound(self.model, self.lower.value)
         if self.lower.exhaustive and (names := self.undetermined()):
-            yield kernel_bound(self.free, names, self.lower.value)
+            is_decisive = not self.free.is_point and not self.has_deficit
+            yield kernel_bound(self.free, names, self.lower.value, is_decisive)
 
     def undetermined(self) -> list[str] | None:
         """The parameters that a kernel vector moves at the witness, if that is known."""

@@ -25,6 +25,8 @@ from exactident.result import Json
 #: Rows times configurations times parts, over all minors: modulo a prime, and for probit items.
 JACOBIAN_WORK = 3 * 10**7
 BALL_JACOBIAN_WORK = 4 * 10**5
+#: The same units, for the slopes of the items' tables.
+TABLE_WORK = 5 * 10**6
 #: The most parameters that one Jacobian has columns for.
 JACOBIAN_COLUMNS = 4200
 _SUBMODEL_CONFIGURATIONS, _PARTIAL_ROWS, _CHUNK = 64, 256, 2**22
@@ -119,6 +121,14 @@ def _marginal(model: Model, latents: Sequence[int], terms: Array, own: Sequence[
     return np.asarray(moved.reshape(len(terms), prod(model.sizes(own)), -1).sum(axis=2))
 
 
+def row_work(item: Item) -> int:
+    """About what the slopes of one row of the item's table cost, in the units of a Jacobian."""
+    size = len(item.parents)
+    if item.family == "noisy-or":
+        return 10 * (size + 1) ** 2
+    return 20 * (item.categories if item.family == "table" else stored_size(item))
+
+
 def latents_of(model: Model, items: Sequence[int]) -> list[int]:
     return list(range(len(model.latents))) if model.prior.kind == "joint" else model.parents(items)
 
@@ -201,7 +211,7 @@ def _neighbourhoods(free: Free, items: Sequence[int]) -> list[list[int]]:
     """Sub-models on few latents each, that cover the items with few parents."""
     model, covered, found = free.model, set[int](), []
     for start in items:
-        if start in covered or prod(model.items[start].states) > LISTED_ROWS:
+        if start in covered or prod(model.items[start].states) > _SUBMODEL_CONFIGURATIONS:
             continue
         latents = set(model.items[start].parents)
         for j in sorted({j for k in latents for j in free.children[k]}):
@@ -223,6 +233,7 @@ class Minors:
         self.free, self.model = free, free.model
         self.is_probit = any(item.link == "probit" for item in self.model.items)
         self.left = min(work, BALL_JACOBIAN_WORK) if self.is_probit else work
+        self.tables_left = min(work, TABLE_WORK)
         self.blocks: list[Json] = []
         self.acted: set[str] = set()
         self.exhaustive = True
@@ -254,6 +265,9 @@ class Minors:
         width += sum(stored_size(model.items[j]) for j in items)
         wanted = min(width, free.count, model.cells(items) - 1)
         each = count * (len(items) + len(latents))
+        tables = sum(prod(model.items[j].states) * row_work(model.items[j]) for j in items)
+        if tables > self.tables_left:
+            return False
         size = min(
             wanted,
             self.left // each,
@@ -263,6 +277,7 @@ class Minors:
         if width > JACOBIAN_COLUMNS or (wanted and not size):
             return False
         self.left -= size * each
+        self.tables_left -= tables
         names: list[str] = []
 
         def work(witness: Witness) -> Bound:

@@ -29,8 +29,9 @@ from exactident.model.model import Model
 from exactident.model.prior import IndependentPrior, JointPrior
 from exactident.ranks.bound import with_luck
 
-#: The most rows of a generic item that a twin writes out.
-WRITTEN_ROWS = 256
+#: The most free probabilities in the table of an item that a twin changes.
+WRITTEN_SIZE = 256
+_SYMBOLIC_CONTEXTS = 64
 
 Masses = dict[Configuration, Scalar]
 
@@ -78,11 +79,11 @@ def prior_values(model: Model, k: int, masses: Mapping[Configuration, Scalar]) -
 
 def _is_small(model: Model, items: Sequence[int]) -> bool:
     """Whether these items' tables can be written out, and compared."""
-    rows = [prod(model.items[j].states) for j in items]
+    sizes = [prod(model.items[j].states) * (model.items[j].categories - 1) for j in items]
     is_summed = (
         model.prior.kind == "joint" or prod(model.sizes(model.parents(items))) <= LISTED_ROWS
     )
-    return is_summed and max(rows, default=0) <= WRITTEN_ROWS
+    return is_summed and max(sizes, default=0) <= WRITTEN_SIZE
 
 
 def merges(free: Free) -> Iterator[Move]:

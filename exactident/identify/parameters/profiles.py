@@ -98,7 +98,11 @@ def count_classes(model: Model, items: Sequence[int]) -> int | None:
         j for j in items if any(map(model.items[j].depends, range(len(model.items[j].parents))))
     ]
     latents = model.parents(acting)
-    if model.parents(j for j in acting if is_injective(model.items[j])) == latents:
+    told: set[int] = set()
+    for item in sorted((model.items[j] for j in acting), key=lambda item: len(item.parents)):
+        if not told.issuperset(item.parents) and is_injective(item):
+            told.update(item.parents)
+    if len(told) == len(latents):
         return prod(model.sizes(latents))
     if gate_kind(gates := [model.items[j] for j in acting]):
         found = patterns(gates, latents)

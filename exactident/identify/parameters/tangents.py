@@ -36,8 +36,9 @@ from exactident.ranks.bound import Bound, with_luck
 #: Configurations times cells times parameters of an exact Jacobian: of numbers, and of expressions.
 EXACT_WORK = 4 * 10**6
 SYMBOLIC_WORK = 2 * 10**5
-#: Products of terms in building and eliminating one symbolic Jacobian, and terms in its kernel.
+#: Products of terms for one symbolic Jacobian, ten times as many if the verdict hangs on it.
 SYMBOLIC_PRODUCTS = 2 * 10**6
+#: Terms in its kernel vectors.
 KERNEL_TERMS = 1000
 #: In an RBM, the column of the tensor itself, as its cells are known only up to scale.
 SCALE = "(scale)"
@@ -170,13 +171,18 @@ def _rational_kernel(
 
 
 def _symbolic_kernel(
-    terms: list[Term], names: Sequence[str], cells: int, leaves: dict[Scalar, Scalar], seed: str
+    terms: list[Term],
+    names: Sequence[str],
+    cells: int,
+    leaves: dict[Scalar, Scalar],
+    products: int,
+    seed: str,
 ) -> list[Vector]:
     for top, bottom in map(parts, leaves.values()):
         if bottom != UNIT or any(power < 0 for monomial in top for _, power in monomial):
             return []
     ring = Ring(leaves.values())
-    ring.budget = limits.Budget(SYMBOLIC_PRODUCTS, "products of polynomial terms")
+    ring.budget = limits.Budget(products, "products of polynomial terms")
     known = dict(zip(leaves, ring.shifted([parts(value)[0] for value in leaves.values()])))
     matrix = _matrix(
         terms, names, cells, known.__getitem__, lambda e: ring.budget.spend(sum(map(len, e)))
@@ -189,7 +195,7 @@ def _symbolic_kernel(
 
 
 def _kernel(
-    free: Free, names: list[str], items: Sequence[int], fixed: dict[str, Scalar]
+    free: Free, names: list[str], items: Sequence[int], fixed: dict[str, Scalar], products: int
 ) -> list[Vector]:
     model, cells = free.model, free.model.cells(items)
     work = prod(model.states) * cells * len(names)
@@ -210,11 +216,15 @@ def _kernel(
         return with_luck(model.digest, partial(_rational_kernel, terms, names, cells, leaves.get))
     if work > SYMBOLIC_WORK:
         return []
-    return with_luck(model.digest, partial(_symbolic_kernel, terms, names, cells, leaves))
+    return with_luck(model.digest, partial(_symbolic_kernel, terms, names, cells, leaves, products))
 
 
 def directions(
-    free: Free, names: Sequence[str], wanted: int, fixed: dict[str, Scalar] | None = None
+    free: Free,
+    names: Sequence[str],
+    wanted: int,
+    fixed: dict[str, Scalar] | None = None,
+    products: int = SYMBOLIC_PRODUCTS,
 ) -> tuple[list[int], list[Direction]]:
     """Independent kernel vectors on these parameters, and the items that verifying them expands.
 
@@ -228,7 +238,7 @@ def directions(
     columns = [SCALE] * model.is_rbm + list(names)
     for items in (own, everything)[: 1 + (own != everything)]:
         try:
-            vectors = _kernel(free, columns, items, fixed or {})
+            vectors = _kernel(free, columns, items, fixed or {}, products)
         except LimitError:
             break
         if len(vectors) > len(best[1]):
@@ -238,7 +248,7 @@ def directions(
     return best
 
 
-def kernel_bound(free: Free, names: Sequence[str], lower: int) -> Bound | None:
+def kernel_bound(free: Free, names: Sequence[str], lower: int, is_decisive: bool) -> Bound | None:
     """An upper bound on the dimension, from kernel vectors on these parameters."""
     if prod(free.model.states) > 256:
         return None
@@ -247,7 +257,8 @@ def kernel_bound(free: Free, names: Sequence[str], lower: int) -> Bound | None:
     for i, part in enumerate(free.parts):  # a generic item has other coordinates there
         if i and part.values is None and not wider.keys().isdisjoint(own := free.names(i)):
             wider |= dict.fromkeys(own)
-    items, found = directions(normal, list(wider), free.count - lower, fixed)
+    products = SYMBOLIC_PRODUCTS * (10 if is_decisive else 1)
+    items, found = directions(normal, list(wider), free.count - lower, fixed, products)
     if not found:
         return None
     vectors = [{name: text(value) for name, value in vector.items()} for vector in found]

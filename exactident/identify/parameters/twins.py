@@ -13,13 +13,15 @@ from exactident.errors import LimitError
 from exactident.identify.parameters import moves
 from exactident.identify.parameters.dimension import Bounds
 from exactident.identify.parameters.fitting import Values
-from exactident.identify.parameters.free import Free
+from exactident.identify.parameters.free import Free, stored_size
 from exactident.identify.parameters.moves import Move
 from exactident.identify.parameters.rival import Changes, Rival
 from exactident.result import Json
 
 #: Coefficients of all the candidates that one search writes out.
 TWIN_WORK = 10**6
+#: The most profiles of a generic prior that a twin writes out, and of any prior that a family does.
+WRITTEN_PROFILES, FAMILY_PROFILES = 2**15, 2**8
 _STEPS = [Fraction(sign, 2**power) for power in (2, 4, 8, 16, 40, 130) for sign in (1, -1)]
 
 
@@ -74,6 +76,12 @@ def _fresh(free: Free, name: str) -> str:
 def _with_family(twin: Twin, step: Fraction) -> Twin:
     """The twin with the widest family through it that its items' families can hold."""
     free, move = twin.rival.free, twin.move
+    prior = free.model.prior
+    if prior.kind == "joint" and stored_size(prior) > FAMILY_PROFILES:
+        return twin
+    most = 4 if free.is_point else 1  # the checker reduces no fraction, so keep them short
+    if any(len(free.model.items[i - 1].parents) > most for i in twin.rival.parts if i):
+        return twin
     t, s = _fresh(free, "t"), _fresh(free, "s")
     attempts: list[tuple[Callable[[], Changes | None], Values]] = []
     if move.plane and move.member:
@@ -115,7 +123,7 @@ def _moves(bounds: Bounds) -> Iterator[Move]:
         yield from moves.shears(free, pure=True)
     if not free.is_point:
         yield from moves.swaps(free)
-    is_large = free.model.prior.kind == "joint" and prod(free.model.states) > 2**8
+    is_large = free.model.prior.kind == "joint" and prod(free.model.states) > FAMILY_PROFILES
     if not is_full and not (bounds.has_deficit and is_large):
         yield from moves.shears(free, pure=False)
         yield from moves.products(free)
@@ -129,7 +137,7 @@ def find_twin(bounds: Bounds) -> Twin | None:
     """The first twin that the known constructions give."""
     free, model = bounds.free, bounds.model
     is_listed = model.prior.kind != "joint" or model.prior.values is not None
-    if model.is_rbm or not (is_listed or prod(model.states) <= limits.CONFIGURATIONS):
+    if model.is_rbm or not (is_listed or prod(model.states) <= WRITTEN_PROFILES):
         return None
     budget = limits.Budget(TWIN_WORK, "coefficients of candidate twins")
     with suppress(LimitError):
