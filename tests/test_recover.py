@@ -11,12 +11,12 @@ import pytest
 import sampling
 import sympy
 from checking import checked
-from flint import fmpz_mat
+from flint import fmpq, fmpq_mat, fmpz_mat
 
 import exactident as ei
 from exactident.algebra.nonnegative import factorize
 from exactident.algebra.rational import pivots
-from exactident.identify.recovery import sound
+from exactident.identify.recovery import pairs, sound
 
 F = Fraction
 
@@ -304,6 +304,11 @@ def test_the_smallest_irrational_tensor():
     low, high = "1/2 - sqrt(2)/4", "1/2 + sqrt(2)/4"
     assert all(i["table"] == [[high, low], [low, high]] for i in result.algebraic[0]["items"])
     assert "1/2 - √2/4,  1/2 + √2/4" in str(result)
+
+
+def test_an_operator_on_which_flints_minimal_polynomial_is_wrong():
+    entry = fmpq(11334171512369675498, 608209347300744354165)
+    assert pairs._annihilator(fmpq_mat([[entry, 0], [entry, 0]])).coeffs() == [0, -entry, 1]
 
 
 def test_many_irrational_latents():

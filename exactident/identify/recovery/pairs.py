@@ -93,6 +93,16 @@ def _is_squarefree(polynomial: fmpq_poly) -> bool:
     return bool(polynomial.gcd(polynomial.derivative()).degree() == 0)
 
 
+def _annihilator(operator: fmpq_mat) -> fmpq_poly:
+    """The minimal polynomial of a diagonalisable operator, and otherwise the characteristic one.
+
+    FLINT's own `minpoly` is not used: it can be wrong by a multiple of its first prime, 2^63 + 29.
+    """
+    whole = operator.charpoly()
+    simple = whole // whole.gcd(whole.derivative())
+    return whole if any(_value(simple, operator).entries()) else simple
+
+
 def _generator(operators: list[fmpq_mat], budget: Budget) -> tuple[list[int], fmpq_mat]:
     """A combination of which all the operators are polynomials, or that is not diagonalisable."""
     size = operators[0].nrows()
@@ -100,7 +110,7 @@ def _generator(operators: list[fmpq_mat], budget: Budget) -> tuple[list[int], fm
         budget.spend(50 * size**4)
         weights = [base**power for power in range(len(operators))]
         operator = sum((x * w for x, w in zip(operators, weights)), operators[0] * 0)
-        minimal = operator.minpoly()
+        minimal = _annihilator(operator)
         spanned = [x.entries() for x in (*_powers(operator, minimal.degree()), *operators)]
         if not _is_squarefree(minimal) or fmpq_mat(spanned).rank() == minimal.degree():
             break
@@ -109,7 +119,7 @@ def _generator(operators: list[fmpq_mat], budget: Budget) -> tuple[list[int], fm
 
 def _projectors(operator: fmpq_mat) -> tuple[list[fmpq_mat], fmpq_mat]:
     """The spectral projector of each rational eigenvalue, and that of all the others."""
-    minimal, projectors, rest = operator.minpoly(), [], _identity(operator.nrows())
+    minimal, projectors, rest = _annihilator(operator), [], _identity(operator.nrows())
     for root, _ in minimal.roots():
         others = minimal // fmpq_poly([-root, 1])
         projectors.append(_value(others / others(root), operator))
@@ -149,7 +159,7 @@ class _Pencil:
 
     def bad_square(self, operator: fmpq_mat) -> tuple[list[Fraction], str] | None:
         """A polynomial in the operator whose square is not the sum of non-negative parts."""
-        minimal = operator.minpoly()
+        minimal = _annihilator(operator)
         if _is_squarefree(minimal) and self._has_nonnegative_parts(operator):
             return None
         moments = self._moments(operator, _identity(operator.nrows()), minimal.degree())
@@ -176,7 +186,7 @@ class _Pencil:
         projectors, rest = _projectors(operator)
         if any(min(self.part(projector).flat) < 0 for projector in projectors):
             return False
-        degree = operator.minpoly().degree() - len(projectors)
+        degree = _annihilator(operator).degree() - len(projectors)
         return not degree or self._negative_entry(self._moments(operator, rest, degree)) is None
 
     def factors(self, operator: fmpq_mat, weights: list[int]) -> Factors:
