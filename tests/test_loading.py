@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 from sampling import random_model
 
 import exactident as ei
-from exactident.formats import grid, saving, workbook
+from exactident import limits
+from exactident.formats import grid, saving
 
 DESIGN = "item,flu,cold\na,1,0\nb,1,0\nc,0,1\nd,0,1\ne,1,1\n"
 ROWS = [[int(c) if c.isdigit() else c for c in line.split(",")] for line in DESIGN.split()]
@@ -87,13 +88,13 @@ def test_damaged_and_swollen_workbooks(folder, monkeypatch):
     (folder / "entities.xlsx").write_bytes(buffer.getvalue())
     with pytest.raises(ei.InputError, match="entities"):
         ei.load("entities.xlsx")
-    monkeypatch.setattr(workbook, "WORKBOOK_BYTES", len(data))
+    monkeypatch.setattr(limits, "WORKBOOK_BYTES", len(data))
     with pytest.raises(ei.LimitError, match="unpacked"):
         ei.load("book.xlsx")
 
 
 def test_a_table_past_the_limit_is_refused(folder):
-    (folder / "wide.csv").write_text("a,1\n" * 5000 + "b" + ",1" * (grid.TABLE_CELLS // 4000))
+    (folder / "wide.csv").write_text("a,1\n" * 5000 + "b" + ",1" * (limits.TABLE_CELLS // 4000))
     with pytest.raises(ei.LimitError, match="cells in a table"):
         ei.load("wide.csv")
 

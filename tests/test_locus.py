@@ -10,10 +10,9 @@ from checking import checked, command
 from sampling import random_graph, random_groups
 
 import exactident as ei
-from exactident.algebra import minors
+from exactident import limits
 from exactident.algebra.expression import substitute
 from exactident.algebra.parser import scalar
-from exactident.ranks import conditions
 
 TOY = ei.Graph.from_rows(["10", "10", "01", "01", "11"])
 TWINS = ei.Graph.from_rows(["10", "10", "01", "01", "11", "11"])
@@ -162,7 +161,7 @@ def test_everywhere_and_nowhere():
 
 
 def test_too_many_minors_give_necessary_conditions(monkeypatch):
-    monkeypatch.setattr(minors, "MINORS", 3)
+    monkeypatch.setattr(limits, "LOCUS_MINORS", 3)
     model, seen = ei.load(ei.Graph.from_rows(["100", "010", "001", "110", "011"])), Counter()
     model = model.set({name: "1/8" for name in model.symbols if name.startswith("nu")})
     result = ei.locus(model, "Y4,Y5")
@@ -183,7 +182,7 @@ def test_a_large_side_without_pure_children_gives_sufficient_conditions():
 
 
 def test_past_the_budget_the_rank_still_stands(monkeypatch):
-    monkeypatch.setattr(conditions, "LOCUS_WORK", 100)
+    monkeypatch.setattr(limits, "LOCUS_WORK", 100)
     result = checked(ei.locus("example:toy", "Y1,Y5"))
     assert (result.lower, result.relation, result.cases) == (4, "unknown", [])
     assert "is not known" in str(result) and "past the limit" in result.limit

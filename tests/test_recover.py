@@ -14,9 +14,10 @@ from checking import checked
 from flint import fmpq, fmpq_mat, fmpz_mat
 
 import exactident as ei
+from exactident import limits
 from exactident.algebra.nonnegative import factorize
 from exactident.algebra.rational import pivots
-from exactident.identify.recovery import pairs, sound
+from exactident.identify.recovery import pairs
 
 F = Fraction
 
@@ -441,7 +442,7 @@ def test_counts_and_rounding_are_named_as_the_cause():
 
 
 def test_running_out_of_work_is_undecided(monkeypatch):
-    monkeypatch.setattr(sound, "RECOVERY_WORK", 200)
+    monkeypatch.setattr(limits, "RECOVERY_WORK", 200)
     result = recovered(ei.load_tensor("example:toy"))
     assert result.verdict == "undecided" and "limit" in result.obstructions[0]["reason"]
 

@@ -14,10 +14,6 @@ from exactident.algebra.balls import sign
 from exactident.algebra.expression import symbol, symbols
 from exactident.algebra.polynomial import Ring, has_cheap_gcd
 
-#: The most terms and the highest degree that are factored, and the most equations in one case.
-FACTORED_TERMS = 20_000
-FACTORED_DEGREE = 1000
-EQUATIONS = 200
 #: What one call into FLINT costs, in products of terms.
 CALL = 100
 #: Division by a polynomial of higher degree could take long. Leaving it out only repeats equations.
@@ -72,7 +68,7 @@ class Solver:
         """The factors that can vanish, or None for the zero polynomial."""
         if not polynomial:
             return None
-        limits.require(len(polynomial), FACTORED_TERMS, "terms in a polynomial to factor")
+        limits.require(len(polynomial), limits.FACTORED_TERMS, "terms in a polynomial to factor")
         self.ring.budget.spend(CALL + 10 * len(polynomial))
         if (key := str(polynomial)) not in self._clauses:
             self._clauses[key] = frozenset(map(self._number, self._factors(polynomial)))
@@ -92,7 +88,7 @@ class Solver:
         """The factors; or the polynomial whole, if decimals under a link make its degree high."""
         whole = [polynomial * (1 if polynomial.leading_coefficient() > 0 else -1)]
         degree = int(polynomial.total_degree())
-        if degree > FACTORED_DEGREE or not has_cheap_gcd(polynomial):
+        if degree > limits.FACTORED_DEGREE or not has_cheap_gcd(polynomial):
             return whole
         self.ring.budget.spend(20 * CALL + CALL * len(polynomial) + degree**2)
         factors = [factor for factor, _ in polynomial.factor()[1]]
@@ -181,7 +177,7 @@ class Solver:
         if not clauses:
             yield case
             return
-        limits.require(len(case.equations) + 1, EQUATIONS, "equations in one case")
+        limits.require(len(case.equations) + 1, limits.LOCUS_EQUATIONS, "equations in one case")
         self.ring.budget.spend(CALL + 20 * len(clauses))
         for factor in sorted(min(clauses, key=self._difficulty)):
             others = {clause for clause in clauses if factor not in clause}

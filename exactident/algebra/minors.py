@@ -12,10 +12,6 @@ from exactident.algebra.cases import CALL, Case, Clause, Solver
 from exactident.algebra.kernel import residues
 from exactident.algebra.modular import ModularWitness
 
-#: Past this many minors of one block, only some are used, and the conditions are only necessary.
-MINORS = 2000
-MINOR_ORDER = 16
-
 Rows = list[list[fmpq_mpoly]]
 
 
@@ -53,7 +49,7 @@ class Block:
     def _some_lines(self, order: int) -> tuple[Sequence[int], Sequence[int]]:
         """Rows and columns with few enough minors, of which one is not zero if any is."""
         height, width = len(self.rows), len(self.rows[0])
-        if comb(height, order) * comb(width, order) <= MINORS:
+        if comb(height, order) * comb(width, order) <= limits.LOCUS_MINORS:
             return range(height), range(width)
         self.is_complete = False
         witness = ModularWitness("minors")
@@ -78,7 +74,7 @@ class Block:
             return result
 
         if drop not in self._clauses:
-            limits.require(order, MINOR_ORDER, "rows in a minor of polynomials")
+            limits.require(order, limits.LOCUS_MINOR_SIZE, "rows in a minor of polynomials")
             rows, cols = self._some_lines(order)
             found = (
                 self.solver.clause(minor(r, c))

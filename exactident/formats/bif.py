@@ -12,8 +12,6 @@ from exactident.errors import InputError, quote
 from exactident.formats.networks import Conditional, network_model, two_layers
 from exactident.model.model import Model
 
-#: The most characters in a BIF or XMLBIF file.
-NETWORK_CHARACTERS = 2**23
 _BIF = re.compile(r"^[ \t]*+network\b[^{}\n]{0,1000}+\s*+\{", re.MULTILINE)
 _COMMENT = re.compile(r'("[^"\n]*+")|/\*.*?(?:\*/|\Z)|//[^\n]*+', re.DOTALL)
 _BLOCK = re.compile(r"\s*+(network|variable|probability)\b([^{}]*+)\{((?:[^{}]++|\{[^{}]*+\})*+)\}")
@@ -28,7 +26,7 @@ def _is_xml(text: str) -> bool:
 
 
 def read_network(text: str, normalize: bool) -> Model:
-    limits.require(len(text), NETWORK_CHARACTERS, "characters in a network file")
+    limits.require(len(text), limits.NETWORK_CHARACTERS, "characters in a network file")
     is_xml = text.lstrip().startswith("<")
     prepared, count = _prepared_xml(text) if is_xml else _prepared_bif(text)
     reader = _run_reader("XMLBIFReader" if is_xml else "BIFReader", prepared)

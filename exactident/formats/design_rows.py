@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from exactident import limits
 from exactident.errors import InputError, quote
-from exactident.formats.grid import TABLE_CELLS, Row, is_missing, is_number, is_value, mark, plain
+from exactident.formats.grid import Row, is_missing, is_number, is_value, mark, plain
 
 _ITEM_HEADING = re.compile(
     r"(?:item|question|task|problem|symptom|finding|indicator|variable|aufgabe|frage)s?"
@@ -74,7 +74,7 @@ def _with_digits_apart(rows: list[Row]) -> list[Row]:
     if any(len(row.cells) > 2 for row in packed):
         return rows
     width = max(len(row.cells[-1]) for row in packed)
-    limits.require(width * len(rows), TABLE_CELLS, "cells in a table")
+    limits.require(width * len(rows), limits.TABLE_CELLS, "cells in a table")
     apart = {number: [*cells[:-1], *cells[-1]] for number, cells in packed}
     result = [Row(number, apart.get(number, cells)) for number, cells in rows]
     # One heading above all the digits names no latent.

@@ -7,7 +7,7 @@ from typing import Any
 from exactident import limits
 from exactident.errors import InputError, quote
 from exactident.formats.design import Design, Layout, read_design
-from exactident.formats.grid import TABLE_CELLS, Grid, collect, is_missing, is_value, mark
+from exactident.formats.grid import Grid, collect, is_missing, is_value, mark
 from exactident.formats.workbook import cell_text
 from exactident.model.graph import Graph
 
@@ -29,7 +29,7 @@ def frame_grid(frame: Any) -> Grid:
     """A frame or a series under its header. An index that only counts the rows is left out."""
     if frame.ndim == 1:
         frame = frame.to_frame("probability" if frame.name in (None, "proportion") else frame.name)
-    limits.require(frame.size, TABLE_CELLS, "cells in a table")
+    limits.require(frame.size, limits.TABLE_CELLS, "cells in a table")
     index = frame.index
     is_numbered = index.name is None and index.nlevels == 1 and index.dtype.kind == "i"
     holds_cells = any(name in ("probability", "weight", "count") for name in frame.columns[-1:])
@@ -46,7 +46,7 @@ def _texts(column: Any) -> list[str]:
 
 def _array_rows(array: Any) -> list[list[str]]:
     """The cells of a matrix, which may also be a list of strings such as ``"110"``."""
-    limits.require(prod(getattr(array, "shape", ())), TABLE_CELLS, "cells in a table")
+    limits.require(prod(getattr(array, "shape", ())), limits.TABLE_CELLS, "cells in a table")
     dense = array.toarray() if hasattr(array, "toarray") else array
     rows = dense.tolist() if hasattr(dense, "tolist") else dense
     if not isinstance(rows, list | tuple) or not all(isinstance(r, Iterable) for r in rows):

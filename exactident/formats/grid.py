@@ -10,11 +10,6 @@ from typing import NamedTuple
 from exactident import limits
 from exactident.errors import InputError, quote
 
-#: The most cells in a design or a table of estimates, empty ones included.
-TABLE_CELLS = 2**23
-#: The most lines in such a table, if it is text, and the most characters in one of them.
-TABLE_LINES = 2**18
-LINE_CHARACTERS = 2**18
 _SAMPLE_CHARACTERS = 2**18
 
 #: In the order in which they are tried. Spaces come after them all.
@@ -81,7 +76,7 @@ def plain(name: str) -> str:
 
 def collect(rows: Iterable[tuple[int, Sequence[str]]], *remarks: str) -> Grid:
     """The grid of these numbered rows, without the empty rows and the empty margins."""
-    budget = limits.Budget(TABLE_CELLS, "or more cells in a table")
+    budget = limits.Budget(limits.TABLE_CELLS, "or more cells in a table")
     kept = []
     for number, given in rows:
         budget.spend(len(given) or 1)
@@ -91,7 +86,7 @@ def collect(rows: Iterable[tuple[int, Sequence[str]]], *remarks: str) -> Grid:
         if cells:
             kept.append(Row(number, cells))
     width = max((len(row.cells) for row in kept), default=0)
-    limits.require(width * len(kept), TABLE_CELLS, "cells in a table")
+    limits.require(width * len(kept), limits.TABLE_CELLS, "cells in a table")
     margin = min((next(i for i, cell in enumerate(row.cells) if cell) for row in kept), default=0)
     if margin:
         kept = [Row(row.number, row.cells[margin:]) for row in kept]
@@ -102,9 +97,9 @@ def text_lines(text: str) -> list[str]:
     """The lines of a text, with what a console or a typesetter adds to a table made empty."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     text = text.rstrip("\n\t ,;")  # a spreadsheet may save a million empty rows
-    limits.require(text.count("\n"), TABLE_LINES, "lines in a table")
+    limits.require(text.count("\n"), limits.TABLE_LINES, "lines in a table")
     lines = _CONSOLE_PREFIX.sub("", text).split("\n")
-    limits.require(max(map(len, lines)), LINE_CHARACTERS, "characters in a line of a table")
+    limits.require(max(map(len, lines)), limits.LINE_CHARACTERS, "characters in a line of a table")
     for i, line in enumerate(lines):
         if _CUT_SHORT.fullmatch(line):
             raise InputError(
@@ -150,7 +145,9 @@ def _split(lines: Sequence[str], separator: str, strict: bool) -> Iterator[tuple
         return
     if separator == "&":
         lines = [line.partition("\\\\")[0] for line in lines]
-    limits.require(sum(line.count(separator) for line in lines), TABLE_CELLS, "cells in a table")
+    limits.require(
+        sum(line.count(separator) for line in lines), limits.TABLE_CELLS, "cells in a table"
+    )
     reader = csv.reader(io.StringIO("\n".join(lines)), delimiter=separator, skipinitialspace=True)
     number = 1
     for cells in reader:

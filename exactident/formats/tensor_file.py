@@ -27,7 +27,7 @@ from exactident.formats.tensor_header import (
 )
 from exactident.formats.tensor_rows import Rows
 from exactident.model import fields
-from exactident.model.tensor import AXES, Tensor
+from exactident.model.tensor import Tensor
 
 #: Where the header is looked for.
 _HEAD = 2**16
@@ -103,7 +103,7 @@ def read_tensor(path: str | os.PathLike[str], normalize: bool = False) -> Tensor
             "probability, weight or count"
         )
     with located(f"line {header.first_line}"):
-        limits.require(len(header.items), AXES, "items in a tensor")
+        limits.require(len(header.items), limits.TENSOR_ITEMS, "items in a tensor")
         items = fields.names(header.items, "the header")
         if min(header.columns) < header.columns[-1] < header.width - 1:
             raise InputError(

@@ -10,13 +10,10 @@ from typing import Any, TypeVar
 
 from exactident import limits
 from exactident.errors import InputError, LimitError, located, quote, unknown
-from exactident.formats.grid import TABLE_CELLS, Grid, collect
+from exactident.formats.grid import Grid, collect
 
 T = TypeVar("T")
 
-#: The most bytes in a workbook once it is unpacked, and the most sheets that are searched.
-WORKBOOK_BYTES = 2**27
-SHEETS = 256
 #: Excel's own limit.
 _ROWS = 2**20
 
@@ -78,7 +75,7 @@ class _Workbook:
     def __init__(self, data: bytes) -> None:
         import openpyxl
 
-        self.budget = limits.Budget(TABLE_CELLS, "or more cells in a workbook")
+        self.budget = limits.Budget(limits.TABLE_CELLS, "or more cells in a workbook")
         with _guarded():
             has_formulas = _inspect(data)
             self.values = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
@@ -86,7 +83,7 @@ class _Workbook:
             self.states = {sheet.title: sheet.sheet_state for sheet in self.values.worksheets}
 
     def visible(self) -> list[str]:
-        limits.require(len(self.states), SHEETS, "sheets", "choose one with --sheet")
+        limits.require(len(self.states), limits.SHEETS, "sheets", "choose one with --sheet")
         return [name for name, state in self.states.items() if state == "visible"]
 
     def chosen(self, sheet: str | int, flag: str) -> str:
@@ -133,7 +130,7 @@ def _inspect(data: bytes) -> bool:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         size = sum(member.file_size for member in archive.infolist())
         limits.require(
-            size, WORKBOOK_BYTES, "bytes in an unpacked workbook", "save the sheet as CSV"
+            size, limits.WORKBOOK_BYTES, "bytes in an unpacked workbook", "save the sheet as CSV"
         )
         for member in archive.infolist():
             with archive.open(member) as file:

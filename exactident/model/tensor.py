@@ -21,9 +21,6 @@ from exactident.display import Exported
 from exactident.errors import InputError
 from exactident.model import configurations, fields
 
-#: NumPy arrays have at most this many axes.
-AXES = 32
-
 
 class Tensor(Exported):
     """An exact probability tensor, with an axis per item.
@@ -58,7 +55,7 @@ class Tensor(Exported):
 
     def __init__(self, cells: Any, items: Iterable[str] | None = None, normalize: bool = False):
         array = _as_objects(cells)
-        if not 0 < array.ndim <= AXES or not array.size:
+        if not 0 < array.ndim <= limits.TENSOR_ITEMS or not array.size:
             raise InputError(
                 "a tensor needs nested lists of numbers, with one length at each depth"
             )

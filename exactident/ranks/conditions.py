@@ -7,6 +7,7 @@ from math import prod
 
 from flint import fmpq_mpoly
 
+from exactident import limits
 from exactident.algebra.cases import Case, Solver
 from exactident.algebra.expression import UNIT, Expression, Scalar, Terms, parts, ratio, split, text
 from exactident.algebra.minors import low_rank
@@ -23,8 +24,6 @@ from exactident.ranks.reduction import (
     telling_configurations,
 )
 
-#: Products of terms for one attempt at a locus with fewer than 16 symbols.
-LOCUS_WORK = 2 * 10**7
 #: A joint prior with more cells is assumed positive as a whole, and its cells are not listed.
 _LISTED_CELLS = 64
 _POSITIVE = "the prior must be positive"
@@ -88,7 +87,9 @@ class Conditions:
             for configuration, levels in _levels(item).items():
                 self.values += levels + coordinates(item, configuration)
         self.ring = Ring(self.values)
-        work = LOCUS_WORK // (1 + len(self.ring.names) // 16)  # a term's size grows with the ring
+        work = limits.LOCUS_WORK // (
+            1 + len(self.ring.names) // 16
+        )  # a term's size grows with the ring
         self.ring.budget = Budget(work, "products of polynomial terms for a locus")
         self.solver = Solver(self.ring)
         self.blocks = matrix.blocks(self.ring)

@@ -16,10 +16,6 @@ from exactident.model.model import Model
 from exactident.ranks.blocks import is_full_rank_pure
 from exactident.ranks.columns import Columns
 
-#: The most latent configurations, and the most entries, of a matrix of polynomials.
-LOCUS_CONFIGURATIONS = 1024
-LOCUS_ENTRIES = 2**14
-
 
 def coordinates(item: Item, configuration: Configuration) -> list[Scalar]:
     """The values here of functions that span the item's space U, together with the constant 1."""
@@ -31,7 +27,7 @@ def telling_configurations(item: Item) -> list[Configuration]:
     """Configurations of the item's parents among which each of its distributions occurs."""
     if item.gate:
         return [(state,) * len(item.parents) for state in (0, 1)]
-    count(item.states, LOCUS_CONFIGURATIONS)
+    count(item.states, limits.LOCUS_CONFIGURATIONS)
     return list(every(item.states))
 
 
@@ -54,7 +50,7 @@ class Side:
     def spans(self, ring: Ring, columns: Columns) -> Iterator[tuple[list[int], Rows]]:
         """For each state of the revealed latents: its columns, and rows that span U_S on them."""
         size = self.model.cells(self.rest) * len(columns)
-        limits.require(size, LOCUS_ENTRIES, "entries in a matrix of polynomials")
+        limits.require(size, limits.LOCUS_ENTRIES, "entries in a matrix of polynomials")
         revealed = [k for k in columns.latents if k in self.children]
         groups: dict[int, list[int]] = {}
         for i, state in enumerate(columns.positions(revealed).tolist()):
@@ -90,7 +86,7 @@ class Span:
         self.weights: list[Scalar] = []
         splitting = [j for k, j in side.children.items() if k in shared]
         self.columns = Columns.representatives(model, side.rest + splitting)
-        count([len(self.columns)], LOCUS_CONFIGURATIONS)
+        count([len(self.columns)], limits.LOCUS_CONFIGURATIONS)
 
     def blocks(self, ring: Ring) -> list[Rows]:
         return [rows for _, rows in self.side.spans(ring, self.columns)]
@@ -106,11 +102,11 @@ class Unfolding:
         self.rest = left.rest + right.rest
         self.children = [*left.children.values(), *right.children.values()]
         latents = model.reach([*rows, *cols])
-        count(model.sizes(latents), LOCUS_CONFIGURATIONS)
+        count(model.sizes(latents), limits.LOCUS_CONFIGURATIONS)
         size = prod(model.cells(s.rest) * prod(model.sizes(s.children)) for s in self.sides)
-        limits.require(size, LOCUS_ENTRIES, "entries in a matrix of polynomials")
+        limits.require(size, limits.LOCUS_ENTRIES, "entries in a matrix of polynomials")
         if model.prior.is_free:
-            count(model.states, LOCUS_CONFIGURATIONS)
+            count(model.states, limits.LOCUS_CONFIGURATIONS)
         self.columns = columns = Columns.every(model, latents)
         factors = [
             [values[i] for i in columns.positions(own)]

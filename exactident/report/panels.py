@@ -19,8 +19,6 @@ from exactident.model.graph import Graph
 from exactident.report.prose import shown
 from exactident.result import Json
 
-#: The most lines of one graph, and the most items of one heat map.
-FIGURE_ROWS = 400
 #: A graph with more items has one line for each set of parents.
 SINGLE_ITEMS = 60
 _POINTS, _ROW, _GAP, _LETTERS = 9, 0.2, 0.12, 30
@@ -79,7 +77,7 @@ class GraphPanel(Panel):
             key = item if len(graph) <= SINGLE_ITEMS else frozenset(graph[item])
             groups.setdefault(key, []).append(item)
         lines = max(len(groups), len(graph.latents))
-        limits.require(lines, FIGURE_ROWS, "lines in a figure", "leave the figure out")
+        limits.require(lines, limits.FIGURE_ROWS, "lines in a figure", "leave the figure out")
         self.labels = [
             clipped(first) + f" and {len(others):,} more" * bool(others)
             for first, *others in groups.values()
@@ -122,7 +120,7 @@ class RanksPanel(Panel):
     """The rank of each pair's unfolding. Those that Proposition 1 reads as pure stand out."""
 
     def __init__(self, tests: Sequence[Json], order: Sequence[str]) -> None:
-        limits.require(len(order), FIGURE_ROWS, "items in a heat map", "leave --tests out")
+        limits.require(len(order), limits.FIGURE_ROWS, "items in a heat map", "leave --tests out")
         self.tests, self.order, self.labels = tests, order, list(map(clipped, order))
         self.has_numbers = len(order) <= SINGLE_ITEMS
         self.points = _POINTS if self.has_numbers else 4

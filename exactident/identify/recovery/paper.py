@@ -17,9 +17,6 @@ from exactident.model.graph import Graph
 from exactident.model.tensor import Tensor
 from exactident.result import Json, Result
 
-#: Operations on cells that one proposal may take.
-PROPOSAL_WORK = 10**10
-
 
 class Marginals(Protocol):
     """Whatever gives the joint distribution of a few items. A `Model` and a `Tensor` both do."""
@@ -84,7 +81,7 @@ class Tests:
 
     def __init__(self, source: Marginals) -> None:
         self.source, self.names = source, list(source.item_index)
-        self.budget = limits.Budget(PROPOSAL_WORK, "operations for the paper's tests")
+        self.budget = limits.Budget(limits.PROPOSAL_WORK, "operations for the paper's tests")
         self.trace: list[Json] = []
         self.order = 0
 

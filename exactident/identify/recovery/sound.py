@@ -14,9 +14,6 @@ from exactident.model.graph import Graph
 from exactident.model.tensor import Tensor
 from exactident.result import Json, Result, aside
 
-#: Operations on cells that one recovery may take.
-RECOVERY_WORK = 6 * 10**8
-
 #: Called with the steps that are done and their number in all.
 Progress = Callable[[int, int], None]
 
@@ -68,7 +65,7 @@ class Recovery(Result, Plotted):
 def recover(tensor: Tensor, states: int | None = None, progress: Progress = silent) -> Recovery:
     tensor.require_rational()
     limits.require(max(tensor.shape), limits.CATEGORIES, "categories of an item")
-    cells = Cells(tensor, limits.Budget(RECOVERY_WORK, "operations on cells"))
+    cells = Cells(tensor, limits.Budget(limits.RECOVERY_WORK, "operations on cells"))
     size, most = len(tensor.items), (states or limits.STATES) + 1
     minors = []
     for minor in cells.item_ranks(most):
