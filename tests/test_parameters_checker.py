@@ -112,6 +112,14 @@ def test_identifiability_does_not_move_to_a_model_with_a_twin():
     assert "not linear" in reason(moved(symbolic(("a", "b"), *rest), symbolic(("a^2", "b"), *rest)))
 
 
+def test_the_tables_must_show_every_parameter():
+    source = numeric(identity(2, 3) + " 11", "noisy-or").to_json()
+    hierarchy = source | {"prior": {"profiles": {"00": "1/2", "10": "1/4", "11": "1/4"}}}
+    assert "no probability" in reason(moved(ei.Model(source), ei.Model(hierarchy)))
+    saturated = changed(source, ["items", 6, "leak"], "1")
+    assert "does not show" in reason(moved(ei.Model(source), ei.Model(saturated)))
+
+
 def test_a_gate_that_the_context_silences_tells_nothing_apart():
     model = numeric("10 10 10 01 01 11", "dina", "independent")
     certificate = copy.deepcopy(decide(model).certificate)

@@ -238,17 +238,17 @@ def _is_seen(model: Model, item: Item) -> bool:
 
 def solve(free: Free, given: Any) -> None:
     """The tables give the coefficients, and linear systems in those give the symbols."""
-    model, hidden = free.model, set()
+    model = free.model
     for i, item in enumerate(model.items, 1):
         need(_is_seen(model, item), "a configuration of an item's parents has no probability")
-        hidden |= {(i, key) for key in hidden_keys(item)}
-    need(not any(free.size(i) for i, _ in hidden), "a parameter does not show in its table")
+        is_hidden = any(free.chain(i, key) for key in hidden_keys(item))
+        need(not is_hidden, "a parameter does not show in its table")
     unknown = set(model.symbols)
     for entry in sequence(given, "the systems"):
         names = set(order := numbered(table(entry, "a system").get("symbols"), "the symbols"))
         step = record(entry, "a system", "symbols from" + " witness determinant" * (len(names) > 1))
         places = list(map(free.place, sequence(step["from"], "the equations", len(names))))
-        need(names and names <= unknown and hidden.isdisjoint(places), "a system is out of place")
+        need(names and names <= unknown, "a system is out of place")
         unknown -= names
         for value in (free.parts[i].coefficient(key) for i, key in places):
             degrees = (sum(p for n, p in m if n in names) for half in halves(value) for m in half)

@@ -27,26 +27,21 @@ def _is_seen(free: Free, item: Item) -> bool:
 
 def solve_steps(free: Free) -> list[Json] | None:
     """Linear systems that give the symbols in turn, or None if the tables may not give them."""
-    hidden: set[Place] = set()
     for i, item in enumerate(free.model.items, 1):
-        if not _is_seen(free, item):
+        if not _is_seen(free, item) or any(free.chain(i, key) for key in hidden_keys(item)):
             return None
-        hidden |= {(i, key) for key in hidden_keys(item)}
-    if any(free.is_point or free.is_whole(i) for i, _ in hidden):
-        return None
     unknown, steps = dict.fromkeys(free.holders), list[Json]()
     while unknown:
         before = len(steps)
         for name in list(unknown):
-            places = (p for p in free.holders[name] if p not in hidden)
-            for place in places:
+            for place in free.holders[name]:
                 value = free.value(place)
                 if unknown.keys() & symbols(value) == {name} and _is_linear(value, {name}):
                     steps.append(_step(free, [name], [place]))
                     del unknown[name]
                     break
         if len(steps) == before:
-            system = _system(free, list(unknown), hidden)
+            system = _system(free, list(unknown))
             if system is None:
                 return None
             steps.append(_step(free, *system))
@@ -60,9 +55,7 @@ def _is_linear(value: Scalar, names: set[str]) -> bool:
     return all(sum(power for name, power in m if name in names) <= 1 for m in monomials)
 
 
-def _system(
-    free: Free, unknown: list[str], hidden: set[Place]
-) -> tuple[list[str], list[Place]] | None:
+def _system(free: Free, unknown: list[str]) -> tuple[list[str], list[Place]] | None:
     """Symbols that as many linear equations, in no other unknown, determine."""
     left, done = set(unknown), set[str]()
     for start in unknown:
@@ -72,7 +65,7 @@ def _system(
         done.add(start)
         for name in names:
             for place in free.holders[name]:
-                if place in places or place in hidden or not _is_linear(free.value(place), left):
+                if place in places or not _is_linear(free.value(place), left):
                     continue
                 places[place] = None
                 fresh = sorted((symbols(free.value(place)) & left) - done)

@@ -80,9 +80,8 @@ def prior_values(model: Model, k: int, masses: Mapping[Configuration, Scalar]) -
 def _is_small(model: Model, items: Sequence[int]) -> bool:
     """Whether these items' tables can be written out, and compared."""
     sizes = [prod(model.items[j].states) * (model.items[j].categories - 1) for j in items]
-    is_summed = (
-        model.prior.kind == "joint" or prod(model.sizes(model.parents(items))) <= LISTED_ROWS
-    )
+    most = LISTED_ROWS if model.scope == "point" else _SYMBOLIC_CONTEXTS
+    is_summed = model.prior.kind == "joint" or prod(model.sizes(model.parents(items))) <= most
     return is_summed and max(sizes, default=0) <= WRITTEN_SIZE
 
 
