@@ -211,3 +211,10 @@ def test_the_command_names_the_file_and_says_how_it_was_read(capsys, tmp_path):
     status, _, error = command(capsys, "recover", path)
     assert status == 2 and error.count("cells.csv") == 1 and "lines 2 to 5" in error
     assert "Normalized" in command(capsys, "recover", path, "--normalize")[1]
+
+
+def test_a_misnamed_last_column_gets_the_right_headings(capsys, tmp_path):
+    (path := tmp_path / "cells.csv").write_text(CLEAN.replace("probability", "p"))
+    status, _, error = command(capsys, "recover", path)
+    assert status == 2 and "head its last column probability" in error
+    assert "tensor file" not in command(capsys, "certify", path)[2]

@@ -31,6 +31,7 @@ Found = Model | Design | Tensor
 _EXAMPLES = Path(__file__).parent.parent / "examples"
 _HEAD_BYTES = 2**16
 _TOML = re.compile(r"^[ \t]*+(?:(?:format|latents)[ \t]*+=|\[\[items\]\]|\[prior\])", re.MULTILINE)
+_PROBABILITY = re.compile(r"\d++/\d++|0?[.,]0*+[1-9]\d*+")
 _MODEL_KEYS = {"format", "latents", "items", "prior"}
 
 
@@ -143,7 +144,7 @@ class _Reader:
             return self._object(parse_model(text, is_json=False))
         if bif.is_network_file(text, suffix):
             return bif.read_network(text, self.normalize)
-        return read_design(split_text(text, encoding), self.layout)
+        return self._design(split_text(text, encoding))
 
     def _tensor(self, path: str) -> Tensor:
         if not self.tensors:
@@ -170,7 +171,17 @@ class _Reader:
                 tensor = self._tensor(path)
             tensor.notes += tuple(f"Read from {remark}." for remark in grid.remarks)
             return tensor
-        return read_design(grid, self.layout)
+        return self._design(grid)
+
+    def _design(self, grid: Grid) -> Design:
+        try:
+            return read_design(grid, self.layout)
+        except InputError as error:
+            ends = (row.cells[-1] for row in grid.rows if row.cells)
+            if self.tensors and any(_PROBABILITY.fullmatch(cell) for cell in ends):
+                mend = "If this is a tensor file, head its last column probability, weight or count"
+                raise type(error)(f"{error}. {mend}") from None
+            raise
 
     def _object(self, value: Any) -> Found:
         """A model object, or a graph: an object from each item to its parents."""
