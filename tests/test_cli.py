@@ -94,3 +94,9 @@ def test_every_process_writes_the_same_bytes_and_loads_nothing_heavy(tmp_path):
         for seed in "12"
     }
     assert len(outputs) == 1
+
+
+def test_a_name_like_a_formula_stays_text_in_an_unfolding(capsys, tmp_path):
+    (path := tmp_path / "cells.csv").write_text("=A1,b,count\n0,0,1\n0,1,2\n1,0,3\n1,1,4\n")
+    status, output, _ = command(capsys, "tensor", path, "--rows", "=A1")
+    assert status == 0 and output.startswith("'=A1 \\ b,")

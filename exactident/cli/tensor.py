@@ -13,6 +13,7 @@ from exactident.cli import outputs
 from exactident.cli.inputs import input_options
 from exactident.errors import located
 from exactident.formats.files import atomic_write
+from exactident.formats.formulas import guarded
 from exactident.formats.loading import load_subject
 from exactident.formats.tensor_file import write_tensor
 from exactident.model.tensor import Tensor
@@ -72,7 +73,7 @@ def _write(value: Tensor | Matrix, form: str | None, file: IO[str]) -> None:
         write_tensor(value, file)
     else:
         writer = csv.writer(file, lineterminator="\n")
-        writer.writerow([corner(value), *value.column_labels])
+        writer.writerow([guarded(corner(value)), *value.column_labels])
         writer.writerows([label, *row] for label, row in zip(value.row_labels, value.tolist()))
 
 

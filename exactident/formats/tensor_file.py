@@ -16,6 +16,7 @@ from exactident.algebra.expression import brief
 from exactident.algebra.witness import Array
 from exactident.errors import InputError, LimitError, located, quote
 from exactident.formats.decoding import decode
+from exactident.formats.formulas import guarded
 from exactident.formats.grid import mark
 from exactident.formats.tensor_header import (
     COUNTS,
@@ -23,7 +24,6 @@ from exactident.formats.tensor_header import (
     SEPARATORS,
     Header,
     find_header,
-    guarded,
 )
 from exactident.formats.tensor_rows import Rows
 from exactident.model import fields

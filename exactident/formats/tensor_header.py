@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from exactident.formats.formulas import unguarded
+
 #: The headings of a last column that must sum to 1, and of one that is divided by its sum.
 PROBABILITIES = ("probability", "probabilities", "prob", "proportion")
 COUNTS = ("count", "counts", "freq", "frequency", "n")
@@ -17,27 +19,8 @@ REMARKS = ("#", "```")
 
 _LINE = re.compile(r"[^\r\n]*+(?:\r*+\n|\r)|[^\r\n]++")
 _NUMBER = re.compile(r"[^a-df-z]*\d\W*")
-_FORMULA = ("=", "+", "-", "@")
 #: Lines that may stand above the header, and rows below it that show the layout.
 _TITLE_LINES, _SAMPLE_ROWS = 100, 50
-
-
-def _needs_guard(name: str) -> bool:
-    bare = name.lstrip("'")
-    return bare.startswith(_FORMULA) or bare != bare.strip()
-
-
-def guarded(name: str) -> str:
-    """A name as CSV holds it. An apostrophe keeps a spreadsheet from taking it for a formula.
-
-    >>> guarded("=A1"), guarded("'=A1"), guarded("fever")
-    ("'=A1", "''=A1", 'fever')
-    """
-    return "'" + name if _needs_guard(name) else name
-
-
-def unguarded(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and _needs_guard(cell) else cell.strip()
 
 
 def trimmed(cells: list[str]) -> list[str]:
