@@ -1,6 +1,6 @@
 """The one family of exceptions that bad input raises."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 
@@ -30,6 +30,11 @@ def quote(value: object, width: int = 60) -> str:
     return text if len(text) <= width else text[: width - 3] + "..."
 
 
+def few(texts: Sequence[str], most: int = 6) -> str:
+    """The first texts, with commas between, and dots for any more."""
+    return ", ".join(texts[:most]) + ", ..." * (len(texts) > most)
+
+
 def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
     """The error for a name that is not among `known`, with the nearest one as the mend."""
     from difflib import get_close_matches
@@ -39,7 +44,7 @@ def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
     if close:
         mend = f"did you mean {quote(close[0])}?"
     elif names:
-        mend = "choose from " + ", ".join(map(quote, names[:12])) + (", ..." * (len(names) > 12))
+        mend = "choose from " + few(list(map(quote, names[:13])), 12)
     else:
         mend = "there is none to choose from"
     return InputError(f"unknown {what} {quote(name)}; {mend}")

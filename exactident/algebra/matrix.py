@@ -10,13 +10,14 @@ from math import comb, prod
 from typing import Any
 
 import numpy as np
-from flint import fmpq, fmpq_mat
+from flint import fmpq_mat
 
 from exactident import limits
 from exactident.algebra.expression import Scalar, generators
 from exactident.algebra.kernel import polynomial_kernel, residues
 from exactident.algebra.modular import ModularWitness
 from exactident.algebra.parser import scalar
+from exactident.algebra.rational import to_flint
 from exactident.algebra.witness import Array
 from exactident.display import Exported
 from exactident.errors import InputError, LimitError
@@ -196,8 +197,7 @@ class Matrix(Exported):
     def to_flint(self) -> fmpq_mat:
         if not self.is_rational:
             raise InputError("only a rational matrix converts to python-flint; use to_sympy()")
-        entries = [fmpq(e.numerator, e.denominator) for e in self._entries.flat]
-        return fmpq_mat(self.shape[0], self.shape[1], entries)
+        return to_flint(self._entries)
 
     def __repr__(self) -> str:
         return f"<Matrix {self.shape[0]} x {self.shape[1]}>"

@@ -9,7 +9,7 @@ from exactident.formats.decoding import decode
 from exactident.formats.design import Design, Layout
 from exactident.formats.dropping import Dropping
 from exactident.formats.files import read_bytes
-from exactident.formats.fit_items import FAMILIES, build_item, by_item
+from exactident.formats.fit_items import IMPLIED_LINKS, build_item, by_item
 from exactident.formats.fit_labels import Latents
 from exactident.formats.grid import Grid, collect, split_text
 from exactident.formats.r_print import Printed, read_printed
@@ -109,11 +109,11 @@ def import_fit(
 
 
 def _link(family: str | None, link: str | None) -> str | None:
-    if family is not None and family not in list(FAMILIES):
-        raise unknown("family", family, FAMILIES)
+    if family is not None and family not in list(IMPLIED_LINKS):
+        raise unknown("family", family, IMPLIED_LINKS)
     if link is not None and link not in LINKS:
         raise unknown("link", link, LINKS)
-    implied = FAMILIES.get(family or "")
+    implied = IMPLIED_LINKS.get(family or "")
     if link and implied and link != implied:
         raise InputError(f"{family!r} means the {implied} link; leave --family or --link out")
     return link or implied

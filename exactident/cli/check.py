@@ -8,7 +8,7 @@ import click
 from exactident.api.check import judge
 from exactident.cli import outputs
 from exactident.cli.inputs import input_options
-from exactident.report.proofs import explain_check
+from exactident.report import check as report
 
 
 @click.command("check")
@@ -27,7 +27,7 @@ def command(certificate: str, against: str | None, explain: bool, as_json: bool,
     if as_json:
         click.echo(json.dumps(result.to_json() | ({"steps": result.steps} if explain else {})))
     else:
-        click.echo(explain_check(result) if explain else str(result))
+        click.echo(report.explain(result) if explain else str(result))
     for line in outputs.notes(subject) if subject is not None else ():
         click.echo(line, err=as_json)
     return outputs.YES if result.valid else outputs.NO

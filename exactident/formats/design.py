@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from exactident import limits
-from exactident.errors import InputError, located, quote, unknown
+from exactident.errors import InputError, few, located, quote, unknown
 from exactident.formats.design_rows import is_counter_heading, is_item_heading, sections
 from exactident.formats.dropping import Dropping
+from exactident.formats.formulas import unguarded
 from exactident.formats.grid import Grid, Row, is_missing, is_number, is_value, mark, plain
-from exactident.formats.tensor_header import unguarded
 from exactident.model.graph import Graph
 
 _LATENT_HEADING = re.compile(r"(?:attribute|skill|latent|disease|factor)s?(?:name|id)?")
@@ -87,7 +87,7 @@ def read_design(grid: Grid, layout: Layout) -> Design:
     header, body, skipped = sections(grid.rows, layout.header)
     remarks = list(grid.remarks)
     if skipped:
-        numbers = ", ".join(str(row.number) for row in skipped[:5]) + ", ..." * (len(skipped) > 5)
+        numbers = few([str(row.number) for row in skipped], 5)
         remarks.append(f"skipped line{'s' * (len(skipped) > 1)} {numbers} as titles or notes")
     body = _without_totals(body, remarks)
     columns = _columns(header, body)

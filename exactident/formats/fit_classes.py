@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from exactident.algebra.expression import text
-from exactident.errors import InputError, located, quote
+from exactident.errors import InputError, few, located, quote
 from exactident.formats.dropping import Dropping
 from exactident.formats.fit_labels import Latents, estimate, profile
 from exactident.formats.fit_table import Table, read_table
@@ -121,7 +121,7 @@ def _by_columns(table: Table, columns: dict[int, int], latents: Latents) -> Clas
 
 def _labelled(given: list[tuple[int, str, str]], latents: Latents) -> Classes:
     size = len(latents.names)
-    names = ", ".join(latents.names[:8]) + ", ..." * (size > 8)
+    names = few(latents.names, 8)
     notes = [f"A profile's digits are the states of {names}, in this order."] * (size > 1)
     labels = [name for _, name, _ in given]
     # A spreadsheet reads the label 001 as the number 1.

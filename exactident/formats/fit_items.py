@@ -14,7 +14,7 @@ from exactident.model.families.effects import LINKS
 from exactident.model.graph import Graph
 
 #: What `family` may be, and the link that each implies.
-FAMILIES = {
+IMPLIED_LINKS = {
     **dict.fromkeys(["dina", "dino", "table", "all-effect", "main-effect", "main-interaction"]),
     "gdina": "identity",
     "lcdm": "logit",

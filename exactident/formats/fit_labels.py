@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from exactident.errors import InputError, quote, unknown
+from exactident.errors import InputError, few, quote, unknown
 from exactident.formats.grid import is_number, plain
 
 _NUMBERED = re.compile(r"[^\W\d]*?0*([0-9]{1,9}[a-z]?)")
@@ -93,8 +93,7 @@ class Latents:
 
     def note(self) -> tuple[str, ...]:
         pairs = [f"{number} = {self.names[k]}" for number, k in self._numbers.items()]
-        listed = ", ".join(pairs[:6]) + ", ..." * (len(pairs) > 6)
-        return (f"Latents are matched by their numbers: {listed}.",) * self.used_numbers
+        return (f"Latents are matched by their numbers: {few(pairs)}.",) * self.used_numbers
 
     def find(self, label: str) -> int | None:
         """The position of the latent with this name, or with this number, as in ``Attr2``."""

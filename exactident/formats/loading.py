@@ -178,7 +178,7 @@ def _tensor_without(tensor: Tensor, drop: Dropping) -> Tensor:
     if not drop:
         return tensor
     marginal = tensor.marginal(drop.from_items(tensor.items))
-    marginal.notes, marginal.origin = tensor.notes, tensor.origin
+    marginal.notes = tensor.notes
     return marginal
 
 

@@ -8,11 +8,12 @@ from fractions import Fraction
 from pathlib import Path
 from typing import IO, Any
 
+from exactident.algebra.expression import readable
 from exactident.errors import InputError
 from exactident.formats.certificate_file import write_certificate
 from exactident.formats.files import atomic_write
+from exactident.formats.formulas import guarded
 from exactident.formats.tensor_file import write_tensor
-from exactident.formats.tensor_header import guarded
 from exactident.model import configurations
 from exactident.model.graph import Graph
 from exactident.model.model import Model
@@ -20,7 +21,6 @@ from exactident.model.tensor import Tensor
 from exactident.result import Result
 
 _TEXT_KEYS = ("format", "latents", "name", "parents", "family", "link", "stem", "normalized")
-_PLACES = 40
 
 
 def save(value: Model | Graph | Tensor | Result, path: str | os.PathLike[str]) -> None:
@@ -94,10 +94,7 @@ def _with_decimals(value: Any) -> Any:
     if isinstance(value, list):
         return list(map(_with_decimals, value))
     if isinstance(value, str) and re.fullmatch("-?[0-9]{1,80}/[0-9]{1,41}", value):
-        scaled = Fraction(value) * 10**_PLACES
-        if scaled.denominator == 1:
-            digits = str(abs(scaled)).zfill(_PLACES + 1)
-            return f"{'-' * (scaled < 0)}{digits[:-_PLACES]}.{digits[-_PLACES:].rstrip('0')}"
+        return readable(Fraction(value))
     return value
 
 

@@ -16,7 +16,6 @@ _GROUPED = re.compile(
     r"([1-9][0-9]{0,2}([., '\xa0\u202f\u2019])[0-9]{3}(?:\2[0-9]{3})*+)([.,][0-9]++)?"
 )
 _PLAIN = re.compile(r"[0-9./]*+")
-_DENOMINATOR_BITS = 2**20
 
 
 class _Denominators(dict[str, int]):
@@ -145,7 +144,7 @@ class Numbers:
                 common = lcm(common, bottom)
                 bits = common.bit_length()
                 limits.require(bits * len(self._tops), limits.TENSOR_BITS, "bits in a tensor")
-                limits.require(bits, _DENOMINATOR_BITS, "bits in the cells' common denominator")
+                limits.require(bits, limits.DENOMINATOR_BITS, "bits in a common denominator")
         if len(distinct) == 1:
             return self._tops, common
         factors = {bottom: common // bottom for bottom in distinct}

@@ -9,7 +9,7 @@ import numpy as np
 
 from exactident import limits
 from exactident.algebra.witness import Array
-from exactident.errors import InputError, LimitError, quote
+from exactident.errors import InputError, LimitError, few, quote
 from exactident.formats.tensor_header import REMARKS, Header, trimmed
 from exactident.formats.tensor_numbers import Numbers
 
@@ -162,6 +162,6 @@ class Rows:
         """Words are numbered in alphabetical order, so that the order of the rows is no matter."""
         labels = sorted(set(texts.values()), key=lambda text: (text.casefold(), text))
         limits.require(len(labels), limits.CATEGORIES, f"categories of the item {item}")
-        listed = ", ".join(quote(label, 20) for label in labels[:6]) + ", ..." * (len(labels) > 6)
+        listed = few([quote(label, 20) for label in labels])
         self.remarks.append(f"{item}: {listed} as 0, 1" + ", ..." * (len(labels) > 2))
         return {code: labels.index(text) for code, text in texts.items()}

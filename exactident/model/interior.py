@@ -19,7 +19,7 @@ from exactident.algebra.expression import (
     substitute,
     symbols,
 )
-from exactident.errors import InputError
+from exactident.errors import InputError, few
 
 Point = dict[str, Fraction]
 _STEPS = 60
@@ -31,7 +31,7 @@ def interior_point(constraints: Sequence[Expression], hint: Mapping[str, Fractio
     for names, group in _linked(constraints):
         found = next((p for p in _candidates(names, group, hint) if _inside(group, p)), None)
         if found is None:
-            shown = ", ".join(brief(value) for value in group[:6]) + ", ..." * (len(group) > 6)
+            shown = few(list(map(brief, group[:7])))
             raise InputError(
                 f"found no values of the symbols that make all of these probabilities positive: "
                 f"{shown}; correct them, or give such values in an [interior] table"

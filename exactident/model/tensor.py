@@ -236,6 +236,8 @@ def _over_one_denominator(array: Array) -> tuple[list[int], int]:
     for part in (distinct := set(bottoms)):
         denominator = lcm(denominator, part)
         limits.require(denominator.bit_length() * len(tops), limits.TENSOR_BITS, "bits in a tensor")
-        limits.require(denominator.bit_length(), 2**20, "bits in the cells' common denominator")
+        limits.require(
+            denominator.bit_length(), limits.DENOMINATOR_BITS, "bits in a common denominator"
+        )
     factors = {part: denominator // part for part in distinct}
     return list(map(mul, tops, map(factors.__getitem__, bottoms))), denominator

@@ -36,6 +36,16 @@ def is_full_rank_pure(model: Model, j: int) -> bool:
     return len(independent_columns(model, item, list(every(item.states)))) == item.states[0]
 
 
+def full_rank_children(model: Model, items: Sequence[int]) -> dict[int, int]:
+    """A full-rank pure child among the items, for each latent that has one."""
+    found: dict[int, int] = {}
+    for j in items:
+        parents = model.items[j].parents
+        if len(parents) == 1 and parents[0] not in found and is_full_rank_pure(model, j):
+            found[parents[0]] = j
+    return found
+
+
 class Blocks:
     """The distinct columns, split as far as is sound.
 

@@ -13,7 +13,7 @@ from exactident.algebra.polynomial import Ring
 from exactident.model.configurations import Configuration, count, every
 from exactident.model.item import Item
 from exactident.model.model import Model
-from exactident.ranks.blocks import is_full_rank_pure
+from exactident.ranks.blocks import full_rank_children
 from exactident.ranks.columns import Columns
 
 
@@ -41,10 +41,7 @@ class Side:
     def __init__(self, model: Model, items: Sequence[int]) -> None:
         self.model = model
         #: A full-rank pure child for each revealed latent.
-        self.children: dict[int, int] = {}
-        for j in items:
-            if is_full_rank_pure(model, j):
-                self.children.setdefault(model.items[j].parents[0], j)
+        self.children = full_rank_children(model, items)
         self.rest = [j for j in items if not self.children.keys() >= set(model.items[j].parents)]
 
     def spans(self, ring: Ring, columns: Columns) -> Iterator[tuple[list[int], Rows]]:

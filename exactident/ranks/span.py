@@ -9,7 +9,7 @@ from exactident import limits
 from exactident.algebra.witness import Unlucky, Witness, words
 from exactident.errors import LimitError
 from exactident.model.model import Model
-from exactident.ranks.blocks import Blocks, is_full_rank_pure
+from exactident.ranks.blocks import Blocks, full_rank_children
 from exactident.ranks.bound import OTHER, Bound, Sides, guided, witnessed
 from exactident.ranks.columns import Columns
 from exactident.ranks.kernel import block_kernel
@@ -18,20 +18,10 @@ from exactident.result import Json
 _SAMPLE = 256
 
 
-def _pure_children(model: Model, items: Sequence[int]) -> dict[int, int]:
-    """A full-rank pure child among the items, for each latent that has one."""
-    found: dict[int, int] = {}
-    for j in items:
-        parents = model.items[j].parents
-        if len(parents) == 1 and parents[0] not in found and is_full_rank_pure(model, j):
-            found[parents[0]] = j
-    return found
-
-
 def _set_aside(model: Model, items: Sequence[int]) -> tuple[dict[int, int], list[int]]:
     """The latents that only multiply dim U_S, each with a pure child; and the other items."""
     shared = set(model.parents(j for j in items if len(model.items[j].parents) > 1))
-    aside = {k: j for k, j in _pure_children(model, items).items() if k not in shared}
+    aside = {k: j for k, j in full_rank_children(model, items).items() if k not in shared}
     return aside, [j for j in items if aside.keys().isdisjoint(model.items[j].parents)]
 
 
@@ -137,7 +127,7 @@ def covered(model: Model, sides: Sides, side: str) -> tuple[list[int], dict[int,
         return [], {}
     wanted = set(model.parents(sides[side]))
     near = [j for j in sides[OTHER[side]] if not wanted.isdisjoint(model.items[j].parents)]
-    children = _pure_children(model, near)
+    children = full_rank_children(model, near)
     return [j for j in sides[side] if children.keys() >= set(model.items[j].parents)], children
 
 

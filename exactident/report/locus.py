@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Any
 
-from exactident.report.proofs import describe_rank
 from exactident.report.prose import bullets, listing, paragraph, shown
+from exactident.report.rank import describe as describe_rank
 
 if TYPE_CHECKING:
     from exactident.ranks.locus import Locus

@@ -1,13 +1,12 @@
-"""Reports on a rank and on a checked certificate."""
+"""The report on a rank."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from exactident.report.prose import listing, paragraph, scope_words, shown
+from exactident.report.prose import listing, paragraph, scope_words
 
 if TYPE_CHECKING:
-    from exactident.api.check import Check
     from exactident.ranks.rank import Rank
 
 
@@ -28,7 +27,7 @@ def _reason(step: dict[str, Any]) -> str:
     }[step["rule"]]
 
 
-def describe_rank(result: Rank) -> str:
+def describe(result: Rank) -> str:
     certificate, evidence = result.certificate, result.certificate["evidence"]
     where = "in this tensor" if "tensor" in certificate else scope_words(result.scope)
     head = (
@@ -51,13 +50,3 @@ def describe_rank(result: Rank) -> str:
         )
         lines.append(paragraph(f"The bounds do not meet within the budget. {guess}"))
     return "\n".join(lines)
-
-
-def describe_check(result: Check) -> str:
-    return paragraph(f"{'valid' if result.valid else 'invalid'}: {shown(result.statement)}")
-
-
-def explain_check(result: Check) -> str:
-    width = len(str(len(result.steps)))
-    steps = (paragraph(shown(step), f"{i:>{width}}. ") for i, step in enumerate(result.steps, 1))
-    return "\n".join([*steps, describe_check(result)])

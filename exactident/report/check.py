@@ -1,0 +1,20 @@
+"""The report on a checked certificate."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from exactident.report.prose import paragraph, shown
+
+if TYPE_CHECKING:
+    from exactident.api.check import Check
+
+
+def describe(result: Check) -> str:
+    return paragraph(f"{'valid' if result.valid else 'invalid'}: {shown(result.statement)}")
+
+
+def explain(result: Check) -> str:
+    width = len(str(len(result.steps)))
+    steps = (paragraph(shown(step), f"{i:>{width}}. ") for i, step in enumerate(result.steps, 1))
+    return "\n".join([*steps, describe(result)])
