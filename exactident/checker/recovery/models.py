@@ -1,6 +1,6 @@
 """Which sets of candidate latents give a representation, and the model of each."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -65,10 +65,22 @@ def _bases(classes: Classes, prior: Function) -> list[tuple[tuple[int, ...], Fun
     return [(s, f) for s, f in full if space.squares(f, s) == target]
 
 
+def _spoiled(classes: Classes, prior: Function) -> Iterator[int]:
+    """The candidates that, as latents, would be the one parent of a member of rank below H."""
+    space, every = classes.space, set(range(len(classes.space.latents)))
+    for item, table in classes.members.items():
+        if classes.ranks[item] < classes.states:
+            joint = space.times(table.function, prior)
+            for k in every:
+                own, with_item = (space.total(f, every - {k}) for f in (prior, joint))
+                if space.times(own, joint) == space.times(with_item, prior):
+                    yield k
+
+
 def read_models(classes: Classes, step: dict[str, Any], states: int | None) -> list[Found]:
     """Every basis that keeps Assumption 1 must come with a model that reproduces every cell."""
     prior, ranks = classes.joint.marginal(), classes.ranks
-    spoiled = {t.parents[0] for j, t in classes.members.items() if ranks[j] < classes.states}
+    spoiled = set(_spoiled(classes, prior))
     bases = [
         (basis, own)
         for basis, own in _bases(classes, prior)

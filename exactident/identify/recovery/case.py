@@ -155,7 +155,7 @@ class Case:
         if not self.joint.grid.is_positive(prior, or_zero=True):
             reason = f"the parents of {self._groups()} would need a negative joint probability"
             raise _Obstructed(self._evidence("negative", item=None), reason, False)
-        bases = self._admissible(self.joint.bases(prior))
+        bases = self._admissible(self.joint.bases(prior), prior)
         joints = self._explain_items(bases[0], prior)
         fits, models = zip(*(self._fit(basis, prior, joints) for basis in bases))
         return Outcome(self._evidence("bases", models=list(models)), list(fits))
@@ -172,13 +172,22 @@ class Case:
             "the items are not independent"
         )
 
-    def _admissible(self, bases: list[tuple[int, ...]]) -> list[tuple[int, ...]]:
-        """The bases under which every item with one parent has a table of full rank."""
+    def _with_member(self, latent: int, item: int, prior: Array) -> Array:
+        """The joint distribution of the candidate latents and a later member of one class."""
+        table = cleared(self.classes[latent].tables[item])[0]
+        return self.joint.grid.times(self.joint.placed(table, latent, item), prior)
+
+    def _admissible(self, bases: list[tuple[int, ...]], prior: Array) -> list[tuple[int, ...]]:
+        """The bases under which every item with one parent has a table of full rank.
+
+        An item of low rank is in one class only, but may be a function of several parents.
+        """
         spoiled = {
-            latent: item
+            other: item
             for latent, group in self.classes.items()
             for item in group.tables
             if self.ranks[item] < self.states
+            for other in self.joint.sufficient(item, self._with_member(latent, item, prior))
         }
         if kept := [basis for basis in bases if spoiled.keys().isdisjoint(basis)]:
             return kept
@@ -198,11 +207,10 @@ class Case:
 
     def _explain_items(self, basis: tuple[int, ...], prior: Array) -> dict[int, Array]:
         """Each item's joint distribution with all the candidate latents. Verifies every cell."""
-        grid, joints = self.joint.grid, {}
+        joints = {}
         for latent, group in self.classes.items():
-            for item, table in list(group.tables.items())[1:]:
-                whole = self.joint.placed(cleared(table)[0], latent, item)
-                joints[item] = self._nonnegative(item, grid.times(whole, prior))
+            for item in list(group.tables)[1:]:
+                joints[item] = self._nonnegative(item, self._with_member(latent, item, prior))
         for item in self._unexplained():
             joints[item] = self._nonnegative(item, self.joint.marginal([*self.classes, item]))
             table = self.joint.conditional(item, basis, joints[item])

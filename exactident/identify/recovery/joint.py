@@ -1,6 +1,6 @@
 """The joint distribution of the candidate latents and of the items that are not yet explained."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 
 import numpy as np
@@ -47,6 +47,14 @@ class Joint:
         """The item's table given these latents, whose joint distribution must be positive."""
         both = self.marginal([*latents, item], of)
         return self.grid.narrowed(self.grid.quotient(both, self.grid.total(both, [item])))
+
+    def sufficient(self, item: int, both: Array) -> Iterator[int]:
+        """The latents that alone fix the item's table. `both` is its joint table with them all."""
+        prior = self.grid.total(both, [item])
+        for latent in self.grid.points:
+            whole, scale = cleared(self.conditional(item, [latent], both))
+            if np.array_equal(self.grid.times(whole, prior), both * scale):
+                yield latent
 
     def peel(self, item: int, table: Array) -> bool:
         """Sum the item out if, given everything else, this table is its distribution."""

@@ -1,0 +1,33 @@
+"""Recovery at the edges of the hypotheses, and on data that is no population tensor."""
+
+from fractions import Fraction as F
+from itertools import permutations, product
+
+import pytest
+from test_recover import binary, mixture, recovered
+
+TERNARY = list(product(range(3), repeat=2))
+
+
+def children(function):
+    """Two pure children of a function of two ternary latents."""
+    return [[[F(1 + 3 * (function(*a) == v), 6) for v in range(3)] for a in TERNARY]] * 2
+
+
+FIRST, SECOND = children(lambda a, b: a), children(lambda a, b: b)
+#: It is 0 exactly where the first latent is, so COARSE depends on either of the two alone.
+TWISTED = children(lambda a, b: a and 1 + (a + b) % 2)
+COARSE = binary(*(F(1 + (a == 0), 3) for a, _ in TERNARY))
+
+
+@pytest.mark.parametrize("order", list(permutations([FIRST, SECOND, TWISTED])))
+def test_a_low_rank_item_spoils_every_latent_that_it_depends_on_alone(order):
+    result = recovered(mixture(range(1, 10), *order[0], *order[1], *order[2], COARSE))
+    assert result.verdict == "no-representation"
+    assert "Assumption 1" in result.obstructions[-1]["reason"]
+
+
+def test_a_spoiled_basis_is_no_rival():
+    total = children(lambda a, b: (a + b) % 3)
+    result = recovered(mixture(range(1, 10), *TWISTED, *FIRST, *SECOND, *total, COARSE))
+    assert result.verdict == "identifiable" and len(result.graphs[0]["Y9"]) == 2
