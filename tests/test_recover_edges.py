@@ -6,6 +6,8 @@ from itertools import permutations, product
 import pytest
 from test_recover import binary, mixture, recovered
 
+import exactident as ei
+
 TERNARY = list(product(range(3), repeat=2))
 
 
@@ -31,3 +33,10 @@ def test_a_spoiled_basis_is_no_rival():
     total = children(lambda a, b: (a + b) % 3)
     result = recovered(mixture(range(1, 10), *TWISTED, *FIRST, *SECOND, *total, COARSE))
     assert result.verdict == "identifiable" and len(result.graphs[0]["Y9"]) == 2
+
+
+@pytest.mark.parametrize(("names", "latent"), [(["A1", "A2"], "AA1"), (["A1", "AA1"], "AAA1")])
+def test_latents_are_not_named_like_items(names, latent):
+    tensor = ei.Tensor([[3, 1], [1, 3]], names, normalize=True)
+    for result in (recovered(tensor), ei.recover(tensor, method="paper")):
+        assert result.graphs[0].latents == (latent,)

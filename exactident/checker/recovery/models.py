@@ -108,6 +108,8 @@ def _model(
 ) -> Found:
     space, joint, names = classes.space, classes.joint, classes.tensor.items
     latents = {k: f"A{number}" for number, k in enumerate(basis, 1)}
+    while any(name in classes.tensor.item_index for name in latents.values()):
+        latents = {k: f"A{name}" for k, name in latents.items()}
     listed = sequence(record(given, "a model", "tables")["tables"], "the tables", len(names))
     items = []
     for j, entry in enumerate(listed):

@@ -12,6 +12,7 @@ from exactident import limits
 from exactident.algebra.witness import Array
 from exactident.display import Plotted
 from exactident.identify.recovery.cells import Cells
+from exactident.identify.recovery.parameters import latent_names
 from exactident.identify.recovery.sound import Progress, silent
 from exactident.model.graph import Graph
 from exactident.model.tensor import Tensor
@@ -121,7 +122,7 @@ class Tests:
     def proposal(
         self, method: str, classes: list[list[str]], states: int, progress: Progress
     ) -> Proposal:
-        latents = [f"A{k + 1}" for k in range(len(classes))]
+        latents = latent_names(len(classes), self.names)
         pure = {name: [k] for k, members in enumerate(classes) for name in members}
         graph = {}
         for done, name in enumerate(self.names, len(self.names)):

@@ -14,8 +14,16 @@ from exactident.model.reader import MODEL_FORMAT
 from exactident.result import Json
 
 
+def latent_names(number: int, items: Sequence[str]) -> list[str]:
+    """A1, A2, ..., with as many A's as it takes to differ from every item's name."""
+    names = [f"A{k + 1}" for k in range(number)]
+    while not set(names).isdisjoint(items):
+        names = [f"A{name}" for name in names]
+    return names
+
+
 def graph_of(fit: Fit, names: Sequence[str]) -> Graph:
-    latents = [f"A{k + 1}" for k in range(len(fit.points))]
+    latents = latent_names(len(fit.points), names)
     return Graph({n: [latents[k] for k in own] for n, own in zip(names, fit.parents)}, latents)
 
 
