@@ -40,3 +40,17 @@ def test_latents_are_not_named_like_items(names, latent):
     tensor = ei.Tensor([[3, 1], [1, 3]], names, normalize=True)
     for result in (recovered(tensor), ei.recover(tensor, method="paper")):
         assert result.graphs[0].latents == (latent,)
+
+
+def test_a_wrong_number_of_states_is_not_blamed_on_noise():
+    toy = ei.Tensor(ei.load_tensor("example:toy").to_numpy())
+    ternary = mixture(range(1, 10), *FIRST, *SECOND)
+    for tensor, states in ((toy, 3), (ternary, 2)):
+        result = recovered(tensor, states=states)
+        assert (result.verdict, result.looks_like) == ("no-representation", None)
+
+
+def test_noise_is_named_when_the_number_of_states_is_given():
+    cells = mixture(range(1, 10), *FIRST, *SECOND).to_numpy()
+    counts = ei.Tensor(cells * 9973 // 1, normalize=True)
+    assert recovered(counts, states=2).looks_like

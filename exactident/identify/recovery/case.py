@@ -150,7 +150,8 @@ class Case:
 
     def _find_fits(self) -> Outcome:
         if not self.classes and max(self.ranks) > 1:
-            return Outcome(self._evidence("bases", models=[]), [], self._no_pair(), True)
+            is_fragile = sum(rank >= self.states for rank in self.ranks) > 1  # noise lowers no rank
+            return Outcome(self._evidence("bases", models=[]), [], self._no_pair(), is_fragile)
         prior = self.joint.marginal(self.classes)
         if not self.joint.grid.is_positive(prior, or_zero=True):
             reason = f"the parents of {self._groups()} would need a negative joint probability"

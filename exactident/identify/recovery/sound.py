@@ -111,6 +111,9 @@ def _result(
     else:
         verdict = "undecided" if not complete else "identifiable" if fits else "no-representation"
     is_fragile = not fits and any(found.is_fragile for found in outcomes.values())
+    looks_like = resemblance(tensor) if is_fragile else None
+    if looks_like and states and recover(tensor).graphs:  # the given H is the cause, not noise
+        looks_like = None
     return Recovery(
         verdict=verdict,
         graphs=graphs,
@@ -120,6 +123,6 @@ def _result(
         unique=[fit.is_unique for fit in fits],
         complete=complete,
         obstructions=obstructions,
-        looks_like=resemblance(tensor) if is_fragile else None,
+        looks_like=looks_like,
         given_states=states,
     )
