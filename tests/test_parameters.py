@@ -168,6 +168,39 @@ def test_a_deficit_at_a_point_is_no_verdict():
     assert (result.verdict, result.twin, figures(result)) == ("undecided", None, (5, 3))
 
 
+def without(model, key):
+    source = model.to_json()
+    items = [{k: v for k, v in item.items() if k != key} for item in source["items"]]
+    return ei.Model(source | {"items": items})
+
+
+def small_rbm():
+    items = [
+        {"name": f"Y{j}", "parents": ["A"], "family": "rbm", "bias": j, "weights": [j + 1]}
+        for j in range(2)
+    ]
+    return ei.Model(latents=["A"], latent_biases={"A": 1}, items=items)
+
+
+@pytest.mark.parametrize(
+    ("build", "expected"),
+    [
+        (lambda: numeric("1 1 1 1", states=3), (14, 13)),
+        (lambda: numeric("1 1", "all-effect", link="probit"), (5, 3)),
+        (lambda: numeric("01 01 01 10 11", "all-effect", link="logit"), (15, 13)),
+        (lambda: numeric("01 10 11 11", "dina", "independent"), (10, 9)),
+        (lambda: without(numeric("11 11 11", "noisy-or", link="exp"), "leak"), (9, 7)),
+        (lambda: without(numeric("11 11", "main-effect", link="logit"), "intercept"), (7, 3)),
+        (small_rbm, (5, 3)),
+    ],
+)
+def test_a_constant_deficient_rank_is_a_verdict_at_a_point(build, expected):
+    result = decide(build())
+    assert (result.verdict, rule(result)) == ("not-identifiable", "constant-rank")
+    assert (result.twin, result.ambiguity, figures(result)) == (None, "continuum", expected)
+    assert "every point nearby" in " ".join(str(result).split())
+
+
 def test_a_parameter_that_acts_on_nothing():
     source = numeric(identity(2, 3) + " 11").to_json()
     hierarchy = {"profiles": {"00": "1/2", "10": "1/4", "11": "1/4"}}
@@ -191,6 +224,18 @@ def test_the_advice_mends_the_design(rows, family):
         assert more and {type(count) for count in wanted.values()} == {int}
         mended = ei.load(ei.Graph(model.graph | more), family=family, prior=prior)
         assert decide(mended).verdict == "identifiable"
+
+
+def test_the_advice_asks_for_few_items_of_the_models_own_kind():
+    assert decide(design("1 1 1 1", states=3)).items_to_add == {"A1": 1}
+    assert decide(design("1", states=3)).items_to_add == {"A1": 4}
+    assert decide(design("1", states=3, categories=3)).items_to_add == {"A1": 2}
+    assert decide(design("1 1", family="rbm")).items_to_add == {"A1": 1}
+
+
+def test_there_is_no_advice_where_no_item_helps():
+    assert decide(pure_items(("a*b", "1/2"), ("1/5", "4/5"))).items_to_add == {}
+    assert decide(pure_items(("1/5", "4/5"), prior=("0", "1"))).items_to_add == {}
 
 
 def chain(size, pure):

@@ -39,6 +39,8 @@ CASES = {
     ("verdict", "'twin'"): lambda: design("10 10 10 01"),
     ("verdict", "nested"): nested,
     ("verdict", "deficit"): lambda: design("1 1", family="rbm"),
+    ("verdict", "constant-rank"): lambda: numeric("1 1 1 1", states=3),
+    ("upper", "design"): lambda: numeric("1 1", "main-effect", link="logit"),
     ("verdict", "rank"): lambda: design("11 11 11 11", family="rbm"),
     ("lower", "minors"): lambda: design("1", family="main-effect", link="probit"),
     ("upper", "cells"): lambda: design("10 10 10 01"),
@@ -158,6 +160,21 @@ def test_a_twin_keeps_the_family_the_ties_and_the_tensor():
 def test_a_deficit_proves_nothing_at_a_point():
     certificate = with_twin(numeric("1 1"), None)
     assert "deficit" in reason(changed(certificate, ["evidence", "verdict"], {"rule": "deficit"}))
+
+
+def test_a_constant_rank_needs_an_inner_point_and_a_bound_that_holds_nearby():
+    def claimed(certificate):
+        certificate = changed(certificate, ["evidence", "verdict"], {"rule": "constant-rank"})
+        certificate["claim"] |= {"verdict": "not-identifiable", "ambiguity": "continuum"}
+        return certificate
+
+    copies = decide(symbolic(("0", "1"), ("0", "1"))).certificate  # identifiable, of rank 3 of 5
+    assert "boundary" in reason(claimed(copies))
+    inner = decide(numeric("1 1 1 1", states=3)).certificate
+    bound = inner["evidence"]["upper"]["bound"]
+    assert "constant" in reason(changed(inner, ["evidence", "upper"], bound))
+    generic = decide(design("1 1 1 1", states=3)).certificate
+    assert "no point" in reason(changed(generic, ["evidence", "upper"], inner["evidence"]["upper"]))
 
 
 def test_merged_profiles_must_merge():

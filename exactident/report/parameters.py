@@ -54,20 +54,26 @@ def _proof(result: Identification) -> str:
         return "the Jacobian has full rank. That claims nothing about distant parameters"
     if step["rule"] == "deficit":
         return "the dimension is less than the number of parameters"
+    if step["rule"] == "constant-rank":
+        return (
+            "the Jacobian has the same deficient rank at every point nearby, so twins fill a curve "
+            "through this one. None is written out, as none was found in exact numbers"
+        )
     if result.construction:
         kind, latents = result.construction
         return "a twin, which " + _CONSTRUCTIONS[kind].format(*map(shown, latents))
     if model.scope == "point" and result.dimension.upper < result.parameters:
         return (
-            "none. The Jacobian is deficient here, so twins are likely, but at a point that proves "
-            "nothing, and no twin could be written in exact numbers. Try the design alone, "
-            "for a generic verdict"
+            "none. The Jacobian is deficient here, but that proves nothing at a point that is on "
+            "the boundary or may be special, and no twin was found in exact numbers. Try the "
+            "design alone, for a generic verdict"
         )
     return "none of the rules applies within the limits"
 
 
 def _dimension(result: Identification) -> str:
-    found, rule = result.dimension, result.certificate["evidence"]["upper"]["rule"]
+    found, upper = result.dimension, result.certificate["evidence"]["upper"]
+    rule = upper.get("bound", upper)["rule"]
     value = f"{found.lower:,}" if found.is_exact else f"from {found.lower:,} to {found.upper:,}"
     line = f"{value} of {counted(result.parameters, 'free parameter')}"
     line += " (the Jacobian's rank at this point)" * (result.scope == "point")

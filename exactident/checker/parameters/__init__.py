@@ -3,7 +3,8 @@
 from typing import Any
 
 from ..model import Model
-from ..schema import agree, need, record, string, table
+from ..schema import agree, need, record, say, string, table
+from ..witness import sign
 from . import twin, unique
 from .free import Free
 from .lower import lower_bound
@@ -14,7 +15,7 @@ from .upper import upper_bound
 _UNIQUE = {"anchors": "steps", "kruskal": "groups", "gu-xu": "point"}
 _VERDICTS = {
     **dict.fromkeys(_UNIQUE, "identifiable"),
-    **dict.fromkeys(("twin", "nested", "deficit"), "not-identifiable"),
+    **dict.fromkeys(("twin", "nested", "deficit", "constant-rank"), "not-identifiable"),
     "rank": "locally-identifiable",
     "none": "undecided",
 }
@@ -34,6 +35,17 @@ def _unique(free: Free, step: dict[str, Any]) -> bool:
         unique.gu_xu(free, given)
     unique.solve(free, step["solve"])
     return is_smooth or not free.is_point
+
+
+def _constant_rank(free: Free, step: dict[str, Any], is_constant: bool) -> None:
+    record(step, "the verdict's evidence", "rule")
+    need(is_constant, "the rank is not shown to be deficient and constant near the point")
+    is_inside = all(sign(value) > 0 for part in free.parts for value in part.nonnegative)
+    need(is_inside and free.model.prior.zero() is None, "the point is on the boundary")
+    say(
+        "Constant rank: every point nearby is valid, and its Jacobian has this same rank. So the "
+        "parameters with this tensor form a manifold of positive dimension."
+    )
 
 
 def _conclusion(rule: str, has_deficit: bool, is_point: bool) -> str:
@@ -75,6 +87,9 @@ def check(subject: Model, certificate: dict[str, Any]) -> str:
         proved |= {key: claim[key] for key in ("twin", "family") if key in claim}
     elif rule == "nested":
         twin.nested(free, step)
+    elif rule == "constant-rank":
+        is_continuum = evidence["upper"]["rule"] == "design" and lower == upper < free.count
+        _constant_rank(free, step, is_continuum)
     elif rule not in _UNIQUE:
         record(step, "the verdict's evidence", "rule")
         need(rule != "deficit" or has_deficit, "no deficit of a generic model is proved")

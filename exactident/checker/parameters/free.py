@@ -1,6 +1,7 @@
 """The free parameters of a model, and derivatives with respect to them."""
 
 from collections.abc import Iterable, Mapping
+from copy import copy
 from fractions import Fraction
 from itertools import combinations, compress
 from math import prod
@@ -76,6 +77,15 @@ def family_keys(part: Part) -> list[str]:
     if isinstance(part, NoisyOr):
         return ["leak", *(str(k + 1) for k in part.parents)]
     return ["guess", "slip"]
+
+
+def family_size(part: Part) -> int:
+    """How many keys that member has."""
+    if isinstance(part, Prior) and part.kind == "joint":
+        return prod(part.states) - 1
+    if isinstance(part, Item) and part.family in ("table", "all-effect"):
+        return prod(part.states) * (part.categories - 1)
+    return len(family_keys(part))
 
 
 def _terms(item: Effects, latents: list[int]) -> list[str]:
@@ -158,11 +168,7 @@ class Free:
         part = self.parts[i]
         if not self.is_whole(i):
             return len(part.values or ()) if self.is_point else 0
-        if isinstance(part, Prior) and part.kind == "joint":
-            return prod(part.states) - 1
-        if isinstance(part, Item) and part.family in ("table", "all-effect"):
-            return prod(part.states) * (part.categories - 1)
-        return len(family_keys(part))
+        return family_size(part)
 
     def chain(self, i: int, key: str) -> dict[str, Value]:
         """The derivatives of one coefficient, by parameter."""
@@ -181,3 +187,18 @@ class Free:
         need(number.isascii() and number.isdigit() and len(number) < 9, "a part has no number")
         i = integer(int(number), "a part", 0, len(self.parts) - 1)
         return i, string(key, "a coefficient", self.parts[i].values or ())
+
+    def design(self) -> "Free":
+        """A point's model with a symbol for each parameter, as ``p3_slip``."""
+        model = copy(self.model)
+        model.prior, model.items = copy(model.prior), list(map(copy, model.items))
+        model.scope, model.symbols = "generic", set()
+        for i, part in enumerate([model.prior, *model.items]):
+            keys = list(part.values or ())
+            part.stem, part.values, part.cache = f"p{i}", None, {}
+            if isinstance(part, NoisyOr):
+                part.weighted = False
+            if i and len(keys) < family_size(part):
+                part.values = {key: part.coefficient(key) for key in keys}
+                model.symbols.update(f"p{i}_{key}" for key in keys)
+        return Free(model)

@@ -216,9 +216,16 @@ def _flattenings(free: Free, given: Any) -> int:
     return size - 1 - count
 
 
+def _design(free: Free, given: Any) -> int:
+    need(free.is_point, "the model is no point")
+    inner = record(given, "a bound from the design", "rule bound")["bound"]
+    say("Design: with a symbol for each parameter, the next bound holds at every point.")
+    return upper_bound(free.design(), inner)
+
+
 def upper_bound(free: Free, given: Any) -> int:
     rules = {"cells": _cells, "pieces": _pieces, "merged": _merged, "gates": _gates}
-    rules |= {"flattenings": _flattenings, "kernel": kernel_bound}
+    rules |= {"flattenings": _flattenings, "kernel": kernel_bound, "design": _design}
     rule = string(
         table(given, "an upper bound").get("rule"), "an upper bound's rule", [*rules, "parameters"]
     )

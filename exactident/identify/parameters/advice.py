@@ -1,8 +1,8 @@
 """What a result says beside its claim: items to add, and a twin's numbers and monotonicity."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from itertools import accumulate, combinations
+from itertools import accumulate, combinations, count
 from math import prod
 
 from exactident.algebra.balls import sign
@@ -11,20 +11,32 @@ from exactident.errors import InputError
 from exactident.identify.parameters.anchors import is_full_rank_pure
 from exactident.identify.parameters.dina import conditions
 from exactident.identify.parameters.free import Free, stored_size
-from exactident.identify.parameters.profiles import LISTED_ROWS
+from exactident.identify.parameters.injective import solve_steps
+from exactident.identify.parameters.profiles import LISTED_ROWS, gate_kind
 from exactident.identify.parameters.rival import Rival, differs
 from exactident.identify.parameters.sample import sample_point
 from exactident.model.configurations import Configuration, every
 from exactident.model.families.effects import EffectItem
+from exactident.model.families.table import TableItem
 from exactident.model.item import Item
-from exactident.model.part import Part
+from exactident.model.part import Part, Stems
 
 #: The most coefficients of a model for which a generic twin gets an example in numbers.
 EXAMPLE_SIZE = 2**11
+#: The most profiles and items of a model in which the advice is tried.
+TRIED_PROFILES, TRIED_ITEMS = 2**8, 60
 
 
-def items_to_add(free: Free) -> dict[str, int]:
-    """For each latent, how many more pure items would let one of the proofs go through."""
+def _categories(free: Free, k: int) -> int:
+    """The categories of an item that is added to latent k: as many as its widest child has."""
+    model = free.model
+    return max(
+        item.categories for item in [model.items[j] for j in free.children[k]] or model.items
+    )
+
+
+def _enough(free: Free) -> dict[str, int]:
+    """For each latent, a number of pure items that meets a rule's conditions on the graph."""
     model, added = free.model, dict.fromkeys(free.model.latents, 0)
     if (failures := conditions(free)) is not None:
         for name, children in zip(model.latents, free.children):
@@ -33,15 +45,53 @@ def items_to_add(free: Free) -> dict[str, int]:
             bare = [n for n in names if added[n] == (n in failures["without_pure_item"])]
             for name in bare[1:]:
                 added[name] += 1
-    else:
-        is_told = model.prior.is_free and len(model.latents) > 1
-        for name, children in zip(model.latents, free.children):
-            pure = sum(is_full_rank_pure(model, model.items[j]) for j in children)
-            has_third = any(
-                model.items[j].values is None and len(model.items[j].parents) > 1 for j in children
-            )
-            added[name] = max(0, 3 - (is_told or has_third) - pure)
-    return {name: count for name, count in added.items() if count}
+        return added
+    is_told = model.prior.is_free and len(model.latents) > 1
+    widths = [  # how many new items have as many cells as the latent has states
+        next(n for n in count(1) if _categories(free, k) ** n >= size)
+        for k, size in enumerate(model.states)
+    ]
+    for k, (name, children) in enumerate(zip(model.latents, free.children)):
+        items = [model.items[j] for j in children]
+        pure = sum(is_full_rank_pure(model, item) for item in items)
+        has_third = any(item.values is None and len(item.parents) > 1 for item in items)
+        is_spared = has_third or (is_told and max(widths) == 1)
+        added[name] = max(0, 2 * widths[k] + (not is_spared) - pure)
+    return added
+
+
+def _mended(free: Free, added: Mapping[str, int]) -> Free:
+    """The model with these generic pure items."""
+    model, items = free.model, list[Item]()
+    family = "rbm" if model.is_rbm else gate_kind(model.items) or "table"
+    taken = [*model.item_names, *(part.stem for part in free.parts)]
+    stems = Stems([*taken, *(name.partition("_")[0] for name in free.holders)])
+    for k, latent in enumerate(model.latents):
+        kind = type(model.items[0]) if family != "table" else TableItem
+        for _ in range(added[latent]):
+            name = stems.take(None, "new")
+            items.append(kind(name, family, name, [k], model.latents, model.states))
+            items[-1].categories = _categories(free, k)
+    return Free(model.replace([*free.parts, *items]))
+
+
+def items_to_add(free: Free, is_proved: Callable[[Free], bool]) -> dict[str, int]:
+    """For each latent, how many more pure items would let one of the proofs go through.
+
+    In a small model the advice is tried, and then cut down for as long as it still works.
+    """
+    model, added = free.model, _enough(free)
+    if solve_steps(free) is None:  # no item helps where the tables leave the parameters open
+        return {}
+    if prod(model.states) <= TRIED_PROFILES and len(model.items) <= TRIED_ITEMS:
+        if not is_proved(_mended(free, added)):
+            added = {name: number + 1 for name, number in added.items()}
+            if not is_proved(_mended(free, added)):
+                return {}
+        for name in model.latents:
+            while added[name] and is_proved(_mended(free, added | {name: added[name] - 1})):
+                added[name] -= 1
+    return {name: number for name, number in added.items() if number}
 
 
 def _in_numbers(rival: Rival, first: int) -> tuple[list[Part], list[Part]] | None:

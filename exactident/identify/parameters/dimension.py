@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from exactident import limits
-from exactident.errors import LimitError
+from exactident.errors import InputError, LimitError
 from exactident.identify.parameters.copies import copies_bound
 from exactident.identify.parameters.counting import counted_bounds
 from exactident.identify.parameters.flattenings import flattened_bound
@@ -18,25 +18,15 @@ from exactident.identify.parameters.tangents import kernel_bound
 from exactident.model.configurations import label
 from exactident.ranks.bound import Bound
 from exactident.ranks.estimate import error_bound
-from exactident.result import Result, optional
+from exactident.ranks.rank import Rank
 
 #: Jacobians up to this much work are tried before the rules for many latents.
 _QUICK_WORK = 10**6
 
 
 @dataclass(frozen=True, kw_only=True)
-class Dimension(Result):
+class Dimension(Rank):
     """Proved bounds on the Jacobian's rank, with the keys of a rank. It also reads as a mapping."""
-
-    lower: int
-    upper: int
-    scope: str
-    probable: int | None = optional()
-    error_bound: float | None = optional()
-
-    @property
-    def is_exact(self) -> bool:
-        return self.lower == self.upper
 
     def __getitem__(self, key: str) -> Any:
         return self.to_json()[key]
@@ -75,6 +65,15 @@ class Bounds:
     def has_deficit(self) -> bool:
         """Whether a generic model's dimension is proved to fall short."""
         return not self.free.is_point and self.upper.value < self.free.count
+
+    def from_design(self) -> bool:
+        """Bound a point's rank by its design's. Returns whether the rank is constant nearby."""
+        with suppress(InputError, LimitError):
+            found = Bounds(self.free.design()).upper
+            if found.value <= self.upper.value and found.value < self.free.count:
+                self.upper = Bound(found.value, {"rule": "design", "bound": found.evidence})
+                return not self.is_open
+        return False
 
     def _raise_lower(self, found: Minors | Bound | None) -> None:
         if isinstance(found, Minors):

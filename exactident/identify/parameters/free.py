@@ -120,3 +120,27 @@ class Free:
         if self.is_whole(i):
             return generic_size(self.parts[i])
         return len(self.parts[i].coefficients()) if self.is_point else 0
+
+    def design(self) -> "Free":
+        """A point's model with a symbol for each parameter, as ``p3_slip``."""
+        parts, hint = [], dict[str, Scalar]()
+        for i, old in enumerate(self.parts):
+            part = old.replace({})
+            part.stem, part.values = f"p{i}", None
+            if isinstance(part, Item) and part.family == "noisy-or":
+                part.link = "identity"
+            if self.size(i) < generic_size(old):
+                values = old.coefficients()
+                part.values = {key: part.symbol(key) for key in values}
+                hint |= {f"p{i}_{k}": v for k, v in values.items() if part.link == old.link}
+            parts.append(part)
+        return Free(self.model.replace(parts, hint))
+
+    @property
+    def is_inside(self) -> bool:
+        """Whether all coefficients near a point's are valid."""
+        return self.model.has_positive_prior and all(
+            value != 0 or (what == "leak" and what not in part.coefficients())
+            for part in self.parts
+            for value, what in part.constraints()
+        )

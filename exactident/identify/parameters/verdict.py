@@ -92,6 +92,10 @@ def _uniqueness(free: Free) -> Json | None:
     return None
 
 
+def _items_to_add(free: Free) -> dict[str, int]:
+    return advice.items_to_add(free, lambda mended: _uniqueness(mended) is not None)
+
+
 def _has_smooth_inverse(free: Free, evidence: Json) -> bool:
     """Whether this proof of identifiability also shows that the Jacobian has full rank."""
     if evidence["rule"] == "kruskal" and free.is_point:
@@ -148,6 +152,8 @@ def _without_uniqueness(
     if pair := nested_pair(free):
         names = [free.model.latents[k] for k in pair]
         return keys | {"construction": ("swap", names)}, {"rule": "nested", "latents": names}
+    if free.is_point and not is_full and bounds.from_design() and free.is_inside:
+        return keys | {"ambiguity": "continuum"}, {"rule": "constant-rank"}
     verdict = "locally-identifiable" if is_full else "undecided"
     return keys | {"verdict": verdict, "ambiguity": None}, {"rule": "rank" if is_full else "none"}
 
@@ -155,7 +161,7 @@ def _without_uniqueness(
 def identify_parameters(model: Model, brief: bool = False) -> Identification:
     """Decide whether the model's distribution determines its parameters, with a certificate.
 
-    With `brief`, no twin is written out where a deficit in dimension gives the verdict already.
+    With `brief`, there is no advice, and no twin where a deficit in dimension gives the verdict.
     """
     free, original = Free(model), model.to_json()
     limits.require(
@@ -168,10 +174,10 @@ def identify_parameters(model: Model, brief: bool = False) -> Identification:
         evidence = {"lower": {"rule": "identifiable"}, "upper": {"rule": "parameters"}}
     else:
         bounds = Bounds(free)
-        dimension = bounds.result()
-        evidence = {"lower": bounds.lower.evidence, "upper": bounds.upper.evidence}
         if not proof:
             keys, proof = _without_uniqueness(free, bounds, original, brief)
+        dimension = bounds.result()
+        evidence = {"lower": bounds.lower.evidence, "upper": bounds.upper.evidence}
     assert proof is not None
     classes = count_classes(model, range(len(model.items)))
     merged = [] if classes == prod(model.states) else merged_classes(model)
@@ -183,10 +189,10 @@ def identify_parameters(model: Model, brief: bool = False) -> Identification:
         assumes=MONOTONE if proof["rule"] == "gu-xu" else None,
         gu_xu=dina.conditions(free),
         merged=None if merged is None else [[label(c, model.states) for c in m] for m in merged],
-        items_to_add={} if keys["verdict"] == "identifiable" else advice.items_to_add(free),
+        items_to_add={} if brief or keys["verdict"] == "identifiable" else _items_to_add(free),
         model=model,
         **keys,
     )._certified("parameters", {"model": original}, {"verdict": proof, **evidence})
-    for key in ("probable", "error_bound"):
+    for key in dimension.unclaimed:
         result.certificate["claim"]["dimension"].pop(key, None)
     return result
