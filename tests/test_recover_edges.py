@@ -54,3 +54,10 @@ def test_noise_is_named_when_the_number_of_states_is_given():
     cells = mixture(range(1, 10), *FIRST, *SECOND).to_numpy()
     counts = ei.Tensor(cells * 9973 // 1, normalize=True)
     assert recovered(counts, states=2).looks_like
+
+
+def test_a_third_child_with_a_negative_entry_is_refuted():
+    pure = binary("1/3", "2/3")
+    result = recovered(mixture([1, 1], pure, pure, binary("-1/100", "1/2")))
+    assert result.verdict == "no-representation"
+    assert "Y3 would need a negative" in result.obstructions[0]["reason"]

@@ -210,8 +210,10 @@ class Case:
         """Each item's joint distribution with all the candidate latents. Verifies every cell."""
         joints = {}
         for latent, group in self.classes.items():
-            for item in list(group.tables)[1:]:
-                joints[item] = self._nonnegative(item, self._with_member(latent, item, prior))
+            for item, table in list(group.tables.items())[1:]:
+                # Each state of the latent is possible, so the table alone decides the signs.
+                self._nonnegative(item, self.joint.placed(cleared(table)[0], latent, item))
+                joints[item] = self._with_member(latent, item, prior)
         for item in self._unexplained():
             joints[item] = self._nonnegative(item, self.joint.marginal([*self.classes, item]))
             table = self.joint.conditional(item, basis, joints[item])
