@@ -9,6 +9,8 @@ from checking import command
 from parameter_models import decide, design, identity, numeric
 
 import exactident as ei
+from exactident.identify.parameters import advice
+from exactident.identify.parameters.free import Free
 
 
 def rule(result, key="verdict"):
@@ -231,6 +233,13 @@ def test_the_advice_asks_for_few_items_of_the_models_own_kind():
     assert decide(design("1", states=3)).items_to_add == {"A1": 4}
     assert decide(design("1", states=3, categories=3)).items_to_add == {"A1": 2}
     assert decide(design("1 1", family="rbm")).items_to_add == {"A1": 1}
+
+
+def test_the_advice_is_tried_only_a_few_times_on_large_tables():
+    tried = []
+    free = Free(design(" ".join(["1" * 8] * 12)))
+    wanted = advice.items_to_add(free, lambda mended: not tried.append(mended))
+    assert len(tried) == 3 and sum(wanted.values()) == 14
 
 
 def test_there_is_no_advice_where_no_item_helps():

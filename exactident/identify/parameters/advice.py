@@ -25,6 +25,8 @@ from exactident.model.part import Part, Stems
 EXAMPLE_SIZE = 2**11
 #: The most profiles and items of a model in which the advice is tried.
 TRIED_PROFILES, TRIED_ITEMS = 2**8, 60
+#: Rows of the items' tables, over all those trials.
+TRIED_ROWS = 10**4
 
 
 def _categories(free: Free, k: int) -> int:
@@ -83,13 +85,16 @@ def items_to_add(free: Free, is_proved: Callable[[Free], bool]) -> dict[str, int
     model, added = free.model, _enough(free)
     if solve_steps(free) is None:  # no item helps where the tables leave the parameters open
         return {}
-    if prod(model.states) <= TRIED_PROFILES and len(model.items) <= TRIED_ITEMS:
+    trials = TRIED_ROWS // sum(prod(item.states) for item in model.items)
+    if trials and prod(model.states) <= TRIED_PROFILES and len(model.items) <= TRIED_ITEMS:
         if not is_proved(_mended(free, added)):
             added = {name: number + 1 for name, number in added.items()}
             if not is_proved(_mended(free, added)):
                 return {}
         for name in model.latents:
-            while added[name] and is_proved(_mended(free, added | {name: added[name] - 1})):
+            while added[name] and (trials := trials - 1) > 0:
+                if not is_proved(_mended(free, added | {name: added[name] - 1})):
+                    break
                 added[name] -= 1
     return {name: number for name, number in added.items() if number}
 

@@ -68,6 +68,8 @@ class Bounds:
 
     def from_design(self) -> bool:
         """Bound a point's rank by its design's. Returns whether the rank is constant nearby."""
+        if self.is_open and not self.lower.exhaustive:
+            return False
         with suppress(InputError, LimitError):
             found = Bounds(self.free.design()).upper
             if found.value <= self.upper.value and found.value < self.free.count:

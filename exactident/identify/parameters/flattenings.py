@@ -67,20 +67,20 @@ def flattened_bound(model: Model, lower: int) -> Bound | None:
     if cells > FLATTENED_CELLS or prod(model.states) ** 2 >= 4 * cells:
         return None
     witness = ModularWitness(model.digest[:16])
-    tensor, forms, steps = _tensor(model, witness), np.zeros((0, cells), dtype=np.int64), []
+    tensor, steps = _tensor(model, witness), []
+    tangent = np.eye(cells, dtype=np.int64)  # a basis of the space where the forms so far vanish
     for step, (places, signs, rank) in _flattenings(model):
-        if rank >= min(places.shape) or cells - 1 - len(forms) <= lower:
+        if rank >= min(places.shape) or len(tangent) - 1 <= lower:
             continue
         matrix = witness.reduce(tensor[places] * signs)
         left, right = witness.kernel(matrix.T), witness.kernel(matrix)
         if len(left) + rank != len(matrix):
             continue
         products = witness.reduce(left[:, None, :, None] * right[None, :, None, :]) * signs
-        fresh = np.zeros((cells, len(left) * len(right)), dtype=np.int64)
-        np.add.at(fresh, places.ravel(), products.reshape(-1, places.size).T)
-        stacked = np.vstack([forms, witness.reduce(fresh.T)])
-        if len(kept := witness.pivots(stacked.T)) > len(forms):
-            forms = stacked[kept]
+        forms = np.zeros((cells, len(left) * len(right)), dtype=np.int64)
+        np.add.at(forms, places.ravel(), products.reshape(-1, places.size).T)
+        if (values := witness.matmul(tangent, witness.reduce(forms))).any():
+            tangent = witness.matmul(witness.kernel(values.T), tangent)
             steps.append(step)
     evidence = {"rule": "flattenings", "matrices": steps, "witness": witness.record()}
-    return Bound(cells - 1 - len(forms), evidence) if steps else None
+    return Bound(len(tangent) - 1, evidence) if steps else None
