@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from collections import Counter
+from contextlib import suppress
 from itertools import combinations_with_replacement, permutations, product
 
 import pytest
@@ -131,9 +132,10 @@ def dies_once(marker):
     """A conjecture that kills the process that it runs in, the first time that it gets far."""
 
     def conjecture(graph):
-        if len(graph["Y2"]) > 1 and not os.path.exists(marker):
-            open(marker, "x").close()
-            os.kill(os.getpid(), signal.SIGKILL)
+        if len(graph["Y2"]) > 1:
+            with suppress(FileExistsError):  # only the worker that makes the file dies
+                open(marker, "x").close()
+                os.kill(os.getpid(), signal.SIGKILL)
         return all(graph.pure_children().values())
 
     return conjecture
