@@ -75,7 +75,7 @@ def combination(weights: Sequence[int], arrays: Sequence[Array]) -> Any:
     return np.zeros_like(arrays[0]) if first is None else sum(terms, first)
 
 
-class Grid:
+class Space:
     """Arithmetic on object arrays in which some axes are `points` and the others plain indices."""
 
     def __init__(self, points: Mapping[int, Points], budget: Budget) -> None:

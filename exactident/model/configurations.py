@@ -41,6 +41,16 @@ def position(configuration: Sequence[int], sizes: Sequence[int]) -> int:
     return result
 
 
+def restriction(
+    states: Sequence[int], latents: Sequence[int], rows: Array, own: Sequence[int]
+) -> Array:
+    """For each configuration of `latents` in `rows`, the `position` of its part on `own`."""
+    result = np.zeros(len(rows), dtype=np.int64)
+    for k in own:
+        result = result * states[k] + rows[:, latents.index(k)]
+    return result
+
+
 def label(configuration: Sequence[int], sizes: Sequence[int]) -> str:
     """Digits side by side, or with commas if a variable has more than ten states.
 

@@ -11,6 +11,10 @@ from exactident.model.configurations import Configuration
 from exactident.model.fields import Normalizer
 from exactident.model.part import Part
 
+#: By key, a category and the derivative of its probability, times the squared sum of the weights.
+#: Category 0 loses as much. In an RBM it is the derivative of the category's weight.
+Slopes = dict[str, tuple[int, Scalar]]
+
 
 class Item(Part):
     """One item. A family is a subclass, and never expands its table unless asked to.
@@ -69,6 +73,10 @@ class Item(Part):
         if known is None:
             known = self._cache[configuration] = self._weights(configuration)
         return known
+
+    @abstractmethod
+    def slopes(self, configuration: Configuration) -> Slopes:
+        """How the distribution at one configuration moves with each coefficient."""
 
     def distribution(self, configuration: Configuration) -> tuple[Scalar, ...]:
         weights = self.weights(configuration)

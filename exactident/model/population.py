@@ -14,7 +14,7 @@ from exactident import limits
 from exactident.algebra.expression import Scalar
 from exactident.algebra.matrix import Matrix, entrywise, public
 from exactident.algebra.witness import Array
-from exactident.model.configurations import count, every, grid, labels
+from exactident.model.configurations import count, every, grid, labels, restriction
 from exactident.model.prior import Factor
 from exactident.model.tensor import Tensor
 
@@ -46,19 +46,11 @@ def _integers(table: Table) -> Table:
     return _mapped(table, lambda value: value.numerator * (scale // value.denominator))
 
 
-def _positions(model: Model, latents: Sequence[int], rows: Array, own: Sequence[int]) -> Array:
-    """For each configuration of `latents` in `rows`, where its restriction to `own` stands."""
-    result = np.zeros(len(rows), dtype=np.int64)
-    for k in own:
-        result = result * model.states[k] + rows[:, latents.index(k)]
-    return result
-
-
 def _stacked(model: Model, tables: Sequence[Table], latents: Sequence[int], rows: Array) -> Array:
     """The Khatri-Rao product of the tables, with a column for each configuration in `rows`."""
     result = np.ones((1, len(rows)), dtype=object)
     for own, values in tables:
-        spread = values[:, _positions(model, latents, rows, own)]
+        spread = values[:, restriction(model.states, latents, rows, own)]
         result = (result[:, None, :] * spread[None, :, :]).reshape(-1, len(rows))
     return result
 
@@ -139,7 +131,7 @@ def latent_table(model: Model, left: Sequence[int], right: Sequence[int]) -> Mat
     factors = [_mapped(_factor_table(factor), public) for factor in model.factors(latents)]
     weights: Sequence[Scalar] = _stacked(model, factors, latents, rows)[0].tolist()
     table = np.zeros(shape, dtype=object)
-    places = tuple(_positions(model, latents, rows, side) for side in (left, right))
+    places = tuple(restriction(model.states, latents, rows, side) for side in (left, right))
     np.add.at(table, places, np.array(weights, dtype=object))
     return Matrix(
         table * (Fraction(1) / table.sum()) if model.is_rbm else table,

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from exactident.algebra.witness import Array, Witness, words
-from exactident.model.configurations import Configuration, count, every, grid, label
+from exactident.model.configurations import Configuration, count, every, grid, label, restriction
 from exactident.model.model import Model
 
 
@@ -86,10 +86,7 @@ class Columns:
 
     def positions(self, latents: Sequence[int]) -> Array:
         """Where each configuration, cut down to a few `latents`, stands among all of theirs."""
-        result = np.zeros(len(self), dtype=np.int64)
-        for k in latents:
-            result = result * self.model.states[k] + self.states[:, self._place[k]]
-        return result
+        return restriction(self.model.states, self.latents, self.states, latents)
 
     def seen_by(self, j: int) -> tuple[list[Configuration], Array]:
         """A few configurations of item j's parents, in order of appearance, and each column's."""

@@ -8,7 +8,6 @@ from math import prod
 from exactident.algebra.balls import sign
 from exactident.algebra.expression import Scalar, substitute
 from exactident.errors import InputError
-from exactident.identify.parameters.anchors import is_full_rank_pure
 from exactident.identify.parameters.dina import conditions
 from exactident.identify.parameters.free import Free, stored_size
 from exactident.identify.parameters.injective import solve_steps
@@ -20,6 +19,7 @@ from exactident.model.families.effects import EffectItem
 from exactident.model.families.table import TableItem
 from exactident.model.item import Item
 from exactident.model.part import Part, Stems
+from exactident.ranks.blocks import is_full_rank_pure
 
 #: The most coefficients of a model for which a generic twin gets an example in numbers.
 EXAMPLE_SIZE = 2**11
@@ -55,7 +55,7 @@ def _enough(free: Free) -> dict[str, int]:
     ]
     for k, (name, children) in enumerate(zip(model.latents, free.children)):
         items = [model.items[j] for j in children]
-        pure = sum(is_full_rank_pure(model, item) for item in items)
+        pure = sum(is_full_rank_pure(model, j) for j in children)
         has_third = any(item.values is None and len(item.parents) > 1 for item in items)
         is_spared = has_third or (is_told and max(widths) == 1)
         added[name] = max(0, 2 * widths[k] + (not is_spared) - pure)

@@ -16,11 +16,12 @@ from exactident import limits
 from exactident.algebra.witness import Witness
 from exactident.errors import LimitError
 from exactident.identify.parameters.free import Free
-from exactident.identify.parameters.profiles import GATES, LISTED_ROWS, is_flexible, restriction
+from exactident.identify.parameters.profiles import GATES, LISTED_ROWS, is_flexible
 from exactident.model import configurations
-from exactident.model.configurations import Configuration, every
+from exactident.model.configurations import Configuration, every, restriction
 from exactident.model.item import Item
 from exactident.model.model import Model
+from exactident.ranks.blocks import is_full_rank_pure
 from exactident.ranks.bound import Bound, guided, witnessed
 from exactident.result import Json
 
@@ -36,7 +37,7 @@ def _columns(model: Model, item: Item, k: int, context: Context) -> list[Configu
     return [tuple(context.get(p, h) for p in item.parents) for h in range(model.states[k])]
 
 
-def has_full_rank(model: Model, item: Item, rows: Sequence[Configuration]) -> bool:
+def _has_full_rank(model: Model, item: Item, rows: Sequence[Configuration]) -> bool:
     """Whether the item's distributions at these configurations are independent."""
     if len(rows) > item.categories or len(set(map(item.column, rows))) < len(rows):
         return False
@@ -47,10 +48,6 @@ def has_full_rank(model: Model, item: Item, rows: Sequence[Configuration]) -> bo
     ) == len(rows)
 
 
-def is_full_rank_pure(model: Model, item: Item) -> bool:
-    return len(item.parents) == 1 and has_full_rank(model, item, list(every(item.states)))
-
-
 class _Search:
     def __init__(self, free: Free) -> None:
         self.free, self.model = free, free.model
@@ -59,7 +56,7 @@ class _Search:
 
     def step(self, k: int) -> Json | None:
         model, children = self.model, self.free.children[k]
-        pure = [j for j in children if is_full_rank_pure(model, model.items[j])]
+        pure = [j for j in children if is_full_rank_pure(model, j)]
         if not pure:
             return None
         usable = [j for j in children if set(model.items[j].parents) - {k} <= self.anchors.keys()]
@@ -85,7 +82,7 @@ class _Search:
         for states in islice(chain(ones, every(model.sizes(latents))), _CONTEXTS):
             if support is None or all((*states, h) in support for h in range(model.states[k])):
                 context = dict(zip(latents, states))
-                if has_full_rank(model, item, _columns(model, item, k, context)):
+                if _has_full_rank(model, item, _columns(model, item, k, context)):
                     yield context
 
     def _by_the_rest(self, k: int, anchor: int, second: int, context: Context) -> Json | None:
@@ -156,7 +153,9 @@ def _means(
         rows = rows[rows[:, latents.index(p)] == state]
     sums = witness.ones(2, len(rows))
     for own, values in model.factors(latents, group, up_to_scale=True):
-        sums = witness.reduce(sums * witness.array(values)[restriction(model, latents, rows, own)])
+        sums = witness.reduce(
+            sums * witness.array(values)[restriction(model.states, latents, rows, own)]
+        )
     for j in group:
         item = model.items[j]
         table = np.array([witness.array(item.weights(c)) for c in every(item.states)]).T
@@ -167,7 +166,9 @@ def _means(
         if not model.is_rbm:
             inverses = np.array([witness.inverse(mass) for mass in pair[0]], dtype=witness.dtype)
             pair = witness.reduce(pair * inverses)
-        sums = witness.reduce(sums * pair[:, restriction(model, latents, rows, item.parents)])
+        sums = witness.reduce(
+            sums * pair[:, restriction(model.states, latents, rows, item.parents)]
+        )
     states = rows[:, latents.index(k)]
     totals = [witness.reduce(sums[:, states == h].sum(axis=1)) for h in range(model.states[k])]
     apart = all(witness.determinant(np.array(two)) for two in combinations(totals, 2))

@@ -17,7 +17,7 @@ import numpy as np
 from exactident import limits
 from exactident.algebra.witness import Array, Witness
 from exactident.identify.parameters.free import Free, stored_size
-from exactident.identify.parameters.jacobian import largest_minor, row_work, slopes
+from exactident.identify.parameters.jacobian import largest_minor, row_work
 from exactident.identify.parameters.kruskal import matching
 from exactident.identify.parameters.profiles import (
     is_flexible,
@@ -130,10 +130,10 @@ class _Reduced:
     def _local(self, j: int, states: Configuration) -> tuple[Array, list[tuple[str, int, Any]]]:
         """An item's distribution, and each parameter's slope on the category that it moves."""
         item, witness = self.model.items[j], self.witness
-        moves = slopes(item, states)
+        moves = item.slopes(states)
         if j in self.copied and len(item.parents) > 1:  # the point at which it is a pure child
             states = tuple(h * (k == self.copied[j]) for k, h in zip(item.parents, states))
-            moves = dict.fromkeys(moves, next(iter(slopes(item, states).values())))
+            moves = dict.fromkeys(moves, next(iter(item.slopes(states).values())))
         weights = witness.array(item.weights(states))
         scale = witness.inverse(sum(weights)) if item.link == "logit" else 1
         square = witness.reduce(scale * scale)

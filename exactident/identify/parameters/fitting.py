@@ -7,6 +7,7 @@ from exactident.algebra.expression import Scalar, exp, generators, log, total
 from exactident.identify.parameters.free import unused_key
 from exactident.model.configurations import Configuration, every
 from exactident.model.families.effects import EffectItem
+from exactident.model.families.gate import GateItem
 from exactident.model.families.noisy_or import NoisyOrItem
 from exactident.model.item import Item
 
@@ -56,10 +57,12 @@ def _candidate(item: Item, table: Table) -> Values | None:
         return dict(zip(item.generic_keys(), (p for c in every(item.states) for p in table[c][1:])))
     if isinstance(item, NoisyOrItem):
         return _noisy_or(item, table)
-    if not isinstance(item, EffectItem):
+    if isinstance(item, GateItem):
         closed, opened = (table[(state,) * len(item.parents)] for state in (0, 1))
         values = {"guess": closed[1], "slip": opened[0]}
         return values | ({key: item.coefficient(key)} if (key := unused_key(item)) else {})
+    if not isinstance(item, EffectItem):
+        return None
     if item.link == "identity":
         return _effects(item, {c: row[1] for c, row in table.items()})
     predictors = {}

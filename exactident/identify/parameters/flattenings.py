@@ -12,8 +12,8 @@ import numpy as np
 
 from exactident.algebra.modular import ModularWitness
 from exactident.algebra.witness import Array
-from exactident.identify.parameters.profiles import restriction
 from exactident.model import configurations
+from exactident.model.configurations import restriction
 from exactident.model.model import Model
 from exactident.ranks.bound import Bound
 from exactident.result import Json
@@ -31,7 +31,7 @@ def _tensor(model: Model, witness: ModularWitness) -> Array:
     terms = witness.random("prior", 1, len(rows))
     for j, item in enumerate(model.items):
         table = witness.random(f"item:{j}", item.categories, prod(item.states))
-        spread = table[:, restriction(model, latents, rows, item.parents)]
+        spread = table[:, restriction(model.states, latents, rows, item.parents)]
         terms = witness.reduce(terms[:, None, :] * spread).reshape(-1, len(rows))
     return np.asarray(witness.reduce(terms.sum(axis=1)))
 

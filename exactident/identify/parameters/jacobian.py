@@ -8,15 +8,13 @@ from math import prod
 import numpy as np
 
 from exactident import limits
-from exactident.algebra.expression import ONE, Scalar, density, product
+from exactident.algebra.expression import ONE
 from exactident.algebra.modular import ModularWitness
 from exactident.algebra.witness import Array, Unlucky, Witness
 from exactident.identify.parameters.free import Free, latent_keys, stored_size
-from exactident.identify.parameters.profiles import LISTED_ROWS, restriction
+from exactident.identify.parameters.profiles import LISTED_ROWS
 from exactident.model import configurations
-from exactident.model.configurations import Configuration, every
-from exactident.model.families.effects import EffectItem
-from exactident.model.families.noisy_or import NoisyOrItem
+from exactident.model.configurations import every, restriction
 from exactident.model.item import Item
 from exactident.model.model import Model
 from exactident.ranks.bound import Bound, witnessed
@@ -30,38 +28,6 @@ TABLE_WORK = 5 * 10**6
 #: The most parameters that one Jacobian has columns for.
 JACOBIAN_COLUMNS = 4200
 _SUBMODEL_CONFIGURATIONS, _PARTIAL_ROWS, _CHUNK = 64, 256, 2**22
-
-#: By key, a category and the derivative of its probability, times the squared sum of the weights.
-#: Category 0 loses as much. In an RBM it is the derivative of the category's weight.
-Slopes = dict[str, tuple[int, Scalar]]
-
-
-def slopes(item: Item, configuration: Configuration) -> Slopes:
-    """How the item's distribution at one configuration moves with each coefficient."""
-    active = list(compress(item.parents, configuration))
-    if isinstance(item, EffectItem):
-        slope = item.weights(configuration)[1] if item.link == "logit" else ONE
-        if item.link == "probit":
-            slope = density(item.predictor(configuration))
-        keys, inside = item.values or item.generic_keys(), frozenset(active)
-        return {key: (1, slope) for key, (term, _) in zip(keys, item.effects()) if term <= inside}
-    if isinstance(item, NoisyOrItem):
-        factors = dict(zip(active, compress(item.inhibitions, configuration)))
-        found = {"leak": (1, product(factors.values()))}
-        for k in active:
-            others = product(value for other, value in factors.items() if other != k)
-            without = (1 - item.coefficient("leak")) * others
-            found[str(k + 1)] = 1, without * factors[k] if item.weighted else -without
-        return found
-    if item.family in ("dina", "dino"):
-        is_open = all(configuration) if item.family == "dina" else any(configuration)
-        return {"slip": (1, -ONE)} if is_open else {"guess": (1, ONE)}
-    keys_of = item._keys  # type: ignore[attr-defined]
-    if item.family == "table":
-        return {key: (v, ONE) for v, key in enumerate(keys_of(configuration), 1)}
-    rows = [keys_of(), *(keys_of(i, h) for i, h in enumerate(configuration) if h)]
-    weights = item.weights(configuration)
-    return {key: (v, weights[v]) for row in rows for v, key in enumerate(row, 1)}
 
 
 @dataclass
@@ -84,7 +50,7 @@ def _item_factor(model: Model, witness: Witness, j: int, size: int) -> _Factor:
     keys = {key: i for i, key in enumerate(item.coefficients())}
     moves, categories = np.zeros((len(rows), len(keys)), dtype=witness.dtype), [0] * len(keys)
     for row, configuration in zip(moves, rows):
-        for key, (category, slope) in slopes(item, configuration).items():
+        for key, (category, slope) in item.slopes(configuration).items():
             if key in keys:
                 row[keys[key]], categories[keys[key]] = witness.value(slope), category
     if item.link == "logit":
@@ -140,7 +106,7 @@ def jacobian(free: Free, witness: Witness, items: Sequence[int], size: int) -> d
     grid = configurations.grid(model.sizes(latents))
     factors = _prior_factors(model, witness, latents, height)
     factors += [_item_factor(model, witness, j, size) for j in items]
-    places = [restriction(model, latents, grid, factor.latents) for factor in factors]
+    places = [restriction(model.states, latents, grid, factor.latents) for factor in factors]
     cofactors: list[list[Array]] = [[] for _ in factors]
     totals, step = [], max(1, _CHUNK // (len(grid) * len(factors)))
     for start in range(0, height, step):

@@ -7,22 +7,18 @@ from itertools import combinations
 from math import comb, prod
 from typing import Any
 
-import numpy as np
-
-from exactident.algebra.witness import Array, Witness
-from exactident.identify.parameters.anchors import is_full_rank_pure
+from exactident.algebra.witness import Witness
 from exactident.identify.parameters.free import Free
 from exactident.identify.parameters.profiles import (
     count_classes,
     is_flexible,
     is_injective,
-    restriction,
 )
-from exactident.model import configurations
-from exactident.model.configurations import every
 from exactident.model.item import Item
 from exactident.model.model import Model
+from exactident.ranks.blocks import is_full_rank_pure
 from exactident.ranks.bound import Bound, witnessed
+from exactident.ranks.columns import Columns
 from exactident.result import Json
 
 #: Matchings that one search tries, and partitions into three groups.
@@ -108,20 +104,8 @@ def _matched_groups(free: Free) -> Iterator[tuple[list[Json], Groups]]:
         yield halves, [*groups, sorted(set(range(len(model.items))) - set(found.values()))]
 
 
-def _columns(model: Model, witness: Witness, items: Sequence[int], size: int) -> Array:
-    """`size` random product functionals of the items, at each configuration."""
-    latents, rows = range(len(model.latents)), configurations.grid(model.states)
-    result = witness.ones(size, len(rows))
-    for j in items:
-        item = model.items[j]
-        table = np.array([witness.array(item.weights(c)) for c in every(item.states)]).T
-        values = witness.matmul(witness.random(f"item:{j}", size, item.categories), table)
-        result = witness.reduce(result * values[:, restriction(model, latents, rows, item.parents)])
-    return result
-
-
 def _minors(model: Model, items: Sequence[int], size: int, witness: Witness) -> Bound:
-    matrix = _columns(model, witness, items, size)
+    matrix = Columns.every(model, range(len(model.latents))).functionals(witness, items, size)
     chosen = combinations(range(matrix.shape[1]), size)
     if all(witness.determinant(matrix[:, list(columns)]) for columns in chosen):
         return Bound(size, {"rule": "minors", "rank": size, "witness": witness.record()})
@@ -177,9 +161,8 @@ def kruskal(free: Free) -> Json | None:
     def certified(groups: Groups, halves: list[Json]) -> Json | None:
         steps, missing = [], 2 * size + 2
         for number, group in enumerate(map(sorted, groups)):
-            items = [model.items[j] for j in group]
             if number < len(halves) and all(
-                is_flexible(item) or is_full_rank_pure(model, item) for item in items
+                is_flexible(model.items[j]) or is_full_rank_pure(model, j) for j in group
             ):
                 found = Bound(size, {"rule": "matching", "latents": halves[number]})
             elif (key := (frozenset(group), missing > 2)) in known:

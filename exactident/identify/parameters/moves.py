@@ -13,7 +13,6 @@ from exactident.algebra.expression import ONE, ZERO, Scalar, total
 from exactident.algebra.kernel import integer_kernel
 from exactident.identify.parameters.fitting import Values, fitted, permuted
 from exactident.identify.parameters.free import Free, hidden_keys, latent_keys
-from exactident.identify.parameters.jacobian import slopes
 from exactident.identify.parameters.profiles import (
     LISTED_ROWS,
     gate_kind,
@@ -134,7 +133,7 @@ def unseen(free: Free) -> Iterator[Move]:
         keys, seen = list(item.coefficients()), model.prior.support(item.parents)
         if len(seen) == prod(item.states) or not keys:
             continue
-        acts = [slopes(item, c) for c in seen]
+        acts = [item.slopes(c) for c in seen]
         found: list[Values] = [{key: ONE} for key in keys if not any(key in row for row in acts)]
         if item.family.startswith(("main", "all")):
             matrix = np.array([[int(key in row) for key in keys] for row in acts], dtype=object)

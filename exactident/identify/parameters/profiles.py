@@ -8,7 +8,7 @@ import numpy as np
 from exactident import limits
 from exactident.algebra.witness import Array
 from exactident.model import configurations
-from exactident.model.configurations import Configuration, every
+from exactident.model.configurations import Configuration, every, restriction
 from exactident.model.item import Item
 from exactident.model.model import Model
 
@@ -69,14 +69,6 @@ def patterns(items: Sequence[Item], latents: Iterable[int]) -> list[int] | None:
     return sorted(found)
 
 
-def restriction(model: Model, latents: Sequence[int], rows: Array, own: Sequence[int]) -> Array:
-    """For each configuration of `latents` in `rows`, where its restriction to `own` stands."""
-    result = np.zeros(len(rows), dtype=np.int64)
-    for k in own:
-        result = result * model.states[k] + rows[:, latents.index(k)]
-    return result
-
-
 def class_numbers(model: Model, items: Sequence[int], latents: Sequence[int]) -> Array | None:
     """For each configuration, the number of its column of P(Y_S | A), if they can be listed."""
     size = prod(model.sizes(latents))
@@ -87,7 +79,7 @@ def class_numbers(model: Model, items: Sequence[int], latents: Sequence[int]) ->
         if prod(item.states) > LISTED_ROWS:
             return None
         own = np.arange(prod(item.states)) if is_flexible(item) else numbered_columns(item)
-        spread = np.asarray(own)[restriction(model, latents, rows, item.parents)]
+        spread = np.asarray(own)[restriction(model.states, latents, rows, item.parents)]
         result = np.unique(result * LISTED_ROWS + spread, return_inverse=True)[1]
     return result
 

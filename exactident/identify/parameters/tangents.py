@@ -26,7 +26,6 @@ from exactident.algebra.polynomial import Ring
 from exactident.algebra.witness import Array
 from exactident.errors import LimitError
 from exactident.identify.parameters.free import Free, latent_keys
-from exactident.identify.parameters.jacobian import slopes
 from exactident.identify.parameters.profiles import class_numbers
 from exactident.model.configurations import Configuration, every
 from exactident.model.item import Item
@@ -116,7 +115,7 @@ def _terms(free: Free, names: Collection[str], items: Sequence[int]) -> Iterator
         ]
         for place, (item, own) in enumerate(zip(chosen, owns)):
             scale = 1 / total(item.weights(own)) ** 2 if item.link == "logit" else ONE
-            for key, (v, slope) in slopes(item, own).items():
+            for key, (v, slope) in item.slopes(own).items():
                 move = [
                     Fraction((u == v) - (u == 0 and not is_rbm)) for u in range(item.categories)
                 ]

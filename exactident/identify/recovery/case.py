@@ -153,7 +153,7 @@ class Case:
             is_fragile = sum(rank >= self.states for rank in self.ranks) > 1  # noise lowers no rank
             return Outcome(self._evidence("bases", models=[]), [], self._no_pair(), is_fragile)
         prior = self.joint.marginal(self.classes)
-        if not self.joint.grid.is_positive(prior, or_zero=True):
+        if not self.joint.space.is_positive(prior, or_zero=True):
             reason = f"the parents of {self._groups()} would need a negative joint probability"
             raise _Obstructed(self._evidence("negative", item=None), reason, False)
         bases = self._admissible(self.joint.bases(prior), prior)
@@ -176,7 +176,7 @@ class Case:
     def _with_member(self, latent: int, item: int, prior: Array) -> Array:
         """The joint distribution of the candidate latents and a later member of one class."""
         table = cleared(self.classes[latent].tables[item])[0]
-        return self.joint.grid.times(self.joint.placed(table, latent, item), prior)
+        return self.joint.space.times(self.joint.placed(table, latent, item), prior)
 
     def _admissible(self, bases: list[tuple[int, ...]], prior: Array) -> list[tuple[int, ...]]:
         """The bases under which every item with one parent has a table of full rank.
@@ -228,7 +228,7 @@ class Case:
         return joints
 
     def _nonnegative(self, item: int, joint: Array) -> Array:
-        if not self.joint.grid.is_positive(joint, or_zero=True):
+        if not self.joint.space.is_positive(joint, or_zero=True):
             reason = (
                 f"given the parents of {self._groups()}, the table of {self.names[item]} would "
                 "need a negative probability"
@@ -261,7 +261,7 @@ class Case:
             cleared(reading)[0], self.joint.marginal([*basis, item], prior), (1, item)
         )
         plain = Joint(np.moveaxis(both, 0, item), self.cells.budget)
-        plain.grid.points = {k: self.joint.grid.points[k] for k in basis}
+        plain.space.points = {k: self.joint.space.points[k] for k in basis}
         return self._arranged(plain.conditional(item, basis), item)
 
     def _fit(
@@ -269,7 +269,7 @@ class Case:
     ) -> tuple[Fit, Json]:
         found = [self._table(item, basis, prior, joints) for item in range(len(self.names))]
         weights = self.joint.marginal(basis, prior)
-        weights = self.joint.grid.quotient(weights, self.joint.marginal([], weights))
+        weights = self.joint.space.quotient(weights, self.joint.marginal([], weights))
         written(weights)  # refuses numbers that are too long
         factors = [self.classes[latent].factors for latent in basis]
         fit = Fit(

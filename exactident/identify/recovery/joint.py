@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from exactident.algebra.rational import inverse, pivots
-from exactident.algebra.roots import Grid, Points, cleared, combination, layer
+from exactident.algebra.roots import Points, Space, cleared, combination, layer
 from exactident.algebra.witness import Array
 from exactident.limits import Budget
 
@@ -20,11 +20,11 @@ class Joint:
     """
 
     def __init__(self, weights: Array, budget: Budget) -> None:
-        self.weights, self.grid = weights, Grid({}, budget)
+        self.weights, self.space = weights, Space({}, budget)
 
     def marginal(self, keep: Iterable[int], of: Array | None = None) -> Array:
         array = self.weights if of is None else of
-        return self.grid.total(array, sorted(set(range(array.ndim)) - set(keep)))
+        return self.space.total(array, sorted(set(range(array.ndim)) - set(keep)))
 
     def placed(self, table: Array, latent: int, item: int) -> Array:
         """A table with a row per coordinate of a latent, laid along these two axes."""
@@ -34,33 +34,33 @@ class Joint:
 
     def reveal(self, first: int, second: int, points: Points, table: Array) -> None:
         """Replace two linked items by their parent. `table` is that of the first."""
-        weights = self.grid.total(self.weights, [second])
+        weights = self.space.total(self.weights, [second])
         reading = table.T @ np.array(points.pairing(), dtype=object)
         rows = pivots(reading.T)
         layers = [layer(weights, first, row) for row in rows]
-        self.grid.budget.spend(2 * self.weights.size * (points.size + 1))
+        self.space.budget.spend(2 * self.weights.size * (points.size + 1))
         dual = cleared(inverse(reading[rows]))[0]
         self.weights = np.concatenate([combination(list(row), layers) for row in dual], first)
-        self.grid.points[first] = points
+        self.space.points[first] = points
 
     def conditional(self, item: int, latents: Iterable[int], of: Array | None = None) -> Array:
         """The item's table given these latents, whose joint distribution must be positive."""
         both = self.marginal([*latents, item], of)
-        return self.grid.narrowed(self.grid.quotient(both, self.grid.total(both, [item])))
+        return self.space.narrowed(self.space.quotient(both, self.space.total(both, [item])))
 
     def sufficient(self, item: int, both: Array) -> Iterator[int]:
         """The latents that alone fix the item's table. `both` is its joint table with them all."""
-        prior = self.grid.total(both, [item])
-        for latent in self.grid.points:
+        prior = self.space.total(both, [item])
+        for latent in self.space.points:
             whole, scale = cleared(self.conditional(item, [latent], both))
-            if np.array_equal(self.grid.times(whole, prior), both * scale):
+            if np.array_equal(self.space.times(whole, prior), both * scale):
                 yield latent
 
     def peel(self, item: int, table: Array) -> bool:
         """Sum the item out if, given everything else, this table is its distribution."""
-        rest, (whole, scale) = self.grid.total(self.weights, [item]), cleared(table)
+        rest, (whole, scale) = self.space.total(self.weights, [item]), cleared(table)
         for category in range(1, self.weights.shape[item]):
-            expected = self.grid.times(layer(whole, item, category), rest)
+            expected = self.space.times(layer(whole, item, category), rest)
             if not np.array_equal(expected, layer(self.weights, item, category) * scale):
                 return False
         self.weights = rest
@@ -74,12 +74,12 @@ class Joint:
         """
 
         def squares(array: Array) -> object:
-            return self.marginal([], self.grid.times(array, array)).item()
+            return self.marginal([], self.space.times(array, array)).item()
 
-        latents, target = sorted(self.grid.points), squares(prior)
+        latents, target = sorted(self.space.points), squares(prior)
         for size in range(len(latents), -1, -1):
             priors = ((s, self.marginal(s, prior)) for s in combinations(latents, size))
-            positive = [(s, array) for s, array in priors if self.grid.is_positive(array)]
+            positive = [(s, array) for s, array in priors if self.space.is_positive(array)]
             if positive:
                 return [s for s, array in positive if squares(array) == target]
         return []

@@ -14,7 +14,7 @@ _SIDE = 64
 
 
 def resemblance(tensor: Tensor) -> str | None:
-    """ "counts" or "rounded" if the cells look like that, and otherwise None."""
+    """What the cells look like: "counts", "rounded", or None for neither."""
     if tensor.origin != "numbers":
         return None if tensor.origin == "model" else tensor.origin
     total = tensor.denominator // tensor.common_factor

@@ -22,7 +22,7 @@ from exactident.algebra.rational import (
     pivots,
     to_flint,
 )
-from exactident.algebra.roots import Grid, Points, cleared
+from exactident.algebra.roots import Points, Space, cleared
 from exactident.algebra.witness import Array
 from exactident.errors import LimitError
 from exactident.identify.recovery.evidence import written
@@ -237,8 +237,8 @@ class _Pencil:
         moments = np.array([self.part(x * projector) for x in _powers(operator, degree)])
         dual = inverse(np.array(points.pairing(), dtype=object))
         parts = cleared(np.tensordot(dual, moments, 1))[0]
-        grid, mass = Grid({0: points}, self.budget), parts.sum(axis=(1, 2))[:, None]
-        return polynomial, [grid.quotient(parts.sum(axis=side), mass) for side in (2, 1)], operator
+        space, mass = Space({0: points}, self.budget), parts.sum(axis=(1, 2))[:, None]
+        return polynomial, [space.quotient(parts.sum(axis=side), mass) for side in (2, 1)], operator
 
 
 def _split(block: Array) -> list[tuple[Array, Array]]:

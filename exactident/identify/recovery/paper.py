@@ -12,7 +12,7 @@ from exactident import limits
 from exactident.algebra.witness import Array
 from exactident.display import Plotted
 from exactident.identify.recovery.cells import Cells
-from exactident.identify.recovery.parameters import latent_names
+from exactident.identify.recovery.objects import latent_names
 from exactident.identify.recovery.sound import Progress, silent
 from exactident.model.graph import Graph
 from exactident.model.tensor import Tensor

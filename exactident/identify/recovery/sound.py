@@ -9,7 +9,7 @@ from exactident.display import Plotted
 from exactident.identify.recovery.case import Case, Outcome
 from exactident.identify.recovery.cells import Cells
 from exactident.identify.recovery.noise import resemblance
-from exactident.identify.recovery.parameters import graph_of, is_rational, model_object
+from exactident.identify.recovery.objects import graph_of, is_rational, model_object
 from exactident.model.graph import Graph
 from exactident.model.tensor import Tensor
 from exactident.result import Json, Result, aside

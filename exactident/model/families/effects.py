@@ -6,11 +6,11 @@ from itertools import combinations, compress
 from typing import Any
 
 from exactident import limits
-from exactident.algebra.expression import ONE, Scalar, exp, probit, text, total
+from exactident.algebra.expression import ONE, Scalar, density, exp, probit, text, total
 from exactident.errors import InputError, located, quote, unknown
 from exactident.model import fields as read
 from exactident.model.configurations import Configuration, every, label
-from exactident.model.item import Item
+from exactident.model.item import Item, Slopes
 from exactident.model.part import Constraint, check_exponent, refuse_log
 
 LINKS = ("identity", "logit", "probit")
@@ -111,6 +111,14 @@ class EffectItem(Item):
             return ONE, exp(value)
         on = probit(value) if self.link == "probit" else value
         return 1 - on, on
+
+    def slopes(self, configuration: Configuration) -> Slopes:
+        slope = self.weights(configuration)[1] if self.link == "logit" else ONE
+        if self.link == "probit":
+            slope = density(self.predictor(configuration))
+        keys = self.values or self.generic_keys()
+        active = frozenset(compress(self.parents, configuration))
+        return {key: (1, slope) for key, (term, _) in zip(keys, self.effects()) if term <= active}
 
     def _acting(self) -> list[frozenset[int]]:
         """The latents of each effect that is not zero."""

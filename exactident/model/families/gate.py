@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from exactident.algebra.expression import Scalar, text
+from exactident.algebra.expression import ONE, Scalar, text
 from exactident.model import fields as read
 from exactident.model.configurations import Configuration
-from exactident.model.item import Item
+from exactident.model.item import Item, Slopes
 from exactident.model.part import Constraint
 
 
@@ -26,13 +26,18 @@ class GateItem(Item):
     def gate(self) -> str:
         return "and" if self.family == "dina" else "or"
 
+    def _is_open(self, configuration: Configuration) -> bool:
+        return all(configuration) if self.family == "dina" else any(configuration)
+
     def weights(self, configuration: Configuration) -> tuple[Scalar, ...]:
-        is_open = all(configuration) if self.family == "dina" else any(configuration)
-        return super().weights((is_open,))  # one cached row for each side of the gate
+        return super().weights((self._is_open(configuration),))  # one cached row for each side
 
     def _weights(self, configuration: Configuration) -> tuple[Scalar, ...]:
         on = 1 - self.coefficient("slip") if configuration[0] else self.coefficient("guess")
         return 1 - on, on
+
+    def slopes(self, configuration: Configuration) -> Slopes:
+        return {"slip": (1, -ONE)} if self._is_open(configuration) else {"guess": (1, ONE)}
 
     def depends(self, parent: int) -> bool:
         return super().weights((False,)) != super().weights((True,))

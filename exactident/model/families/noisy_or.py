@@ -8,7 +8,7 @@ from exactident.algebra.expression import Scalar, exp, product, text
 from exactident.errors import InputError
 from exactident.model import fields as read
 from exactident.model.configurations import Configuration
-from exactident.model.item import Item
+from exactident.model.item import Item, Slopes
 from exactident.model.part import Constraint, check_exponent, refuse_log
 
 
@@ -60,6 +60,15 @@ class NoisyOrItem(Item):
     def _weights(self, configuration: Configuration) -> tuple[Scalar, ...]:
         off = product([*compress(self.inhibitions, configuration), 1 - self.coefficient("leak")])
         return off, 1 - off
+
+    def slopes(self, configuration: Configuration) -> Slopes:
+        factors = dict(compress(zip(self._parent_keys(), self.inhibitions), configuration))
+        found = {"leak": (1, product(factors.values()))}
+        for key, factor in factors.items():
+            others = product(value for other, value in factors.items() if other != key)
+            without = (1 - self.coefficient("leak")) * others
+            found[key] = 1, without * factor if self.weighted else -without
+        return found
 
     def depends(self, parent: int) -> bool:
         return self.inhibitions[parent] != 1 and self.coefficient("leak") != 1

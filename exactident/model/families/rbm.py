@@ -8,7 +8,7 @@ from exactident.algebra.expression import ONE, ZERO, Scalar, exp, text, total
 from exactident.errors import InputError
 from exactident.model import fields as read
 from exactident.model.configurations import Configuration
-from exactident.model.item import Item
+from exactident.model.item import Item, Slopes
 from exactident.model.part import check_exponent
 
 
@@ -91,12 +91,17 @@ class RbmItem(Item):
         for value in self.coefficients().values():
             check_exponent(value)
 
-    def _energies(self, configuration: Configuration) -> tuple[Scalar, ...]:
-        rows = [self._keys(), *(self._keys(i, h) for i, h in enumerate(configuration) if h)]
-        return tuple(total(map(self.coefficient, keys)) for keys in zip(*rows))
+    def _acting(self, configuration: Configuration) -> list[list[str]]:
+        """The keys of the biases, and of the weights of each parent that is not in state 0."""
+        return [self._keys(), *(self._keys(i, h) for i, h in enumerate(configuration) if h)]
 
     def _weights(self, configuration: Configuration) -> tuple[Scalar, ...]:
-        return (ONE, *map(exp, self._energies(configuration)))
+        by_category = zip(*self._acting(configuration))
+        return (ONE, *(exp(total(map(self.coefficient, keys))) for keys in by_category))
+
+    def slopes(self, configuration: Configuration) -> Slopes:
+        rows, weights = self._acting(configuration), self.weights(configuration)
+        return {key: (v, weights[v]) for row in rows for v, key in enumerate(row, 1)}
 
     def depends(self, parent: int) -> bool:
         keys = (key for h in range(1, self.states[parent]) for key in self._keys(parent, h))

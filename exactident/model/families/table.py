@@ -5,10 +5,10 @@ from math import prod
 from typing import Any
 
 from exactident import limits
-from exactident.algebra.expression import Scalar, text, total
+from exactident.algebra.expression import ONE, Scalar, text, total
 from exactident.model import fields as read
 from exactident.model.configurations import Configuration, every, label
-from exactident.model.item import Item
+from exactident.model.item import Item, Slopes
 from exactident.model.part import Constraint
 
 
@@ -46,6 +46,9 @@ class TableItem(Item):
     def _weights(self, configuration: Configuration) -> tuple[Scalar, ...]:
         rest = [self.coefficient(key) for key in self._keys(configuration)]
         return (1 - total(rest), *rest)
+
+    def slopes(self, configuration: Configuration) -> Slopes:
+        return {key: (v, ONE) for v, key in enumerate(self._keys(configuration), 1)}
 
     def depends(self, parent: int) -> bool:
         return self.values is None or super().depends(parent)
