@@ -1,5 +1,6 @@
 """Run all the benchmarks, or those that are named. Each checks that the answers agree."""
 
+import argparse
 import os
 import platform
 import subprocess
@@ -10,12 +11,17 @@ TOPICS = ("certify", "rank", "symbolic", "recover", "parameters", "census", "gro
 
 
 def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("topics", nargs="*", help=f"any of {', '.join(TOPICS)}")
+    topics = parser.parse_args().topics or TOPICS
+    if unknown := [topic for topic in topics if topic not in TOPICS]:
+        parser.error(f"no benchmark is named {unknown[0]}; choose from {', '.join(TOPICS)}")
     print(
         f"Python {platform.python_version()} on {platform.machine()}, {os.cpu_count()} cores",
         flush=True,
     )
     one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-    for topic in sys.argv[1:] or TOPICS:
+    for topic in topics:
         script = Path(__file__).with_name(f"{topic}.py")
         subprocess.run([sys.executable, script], env=one_thread, check=True)
 
