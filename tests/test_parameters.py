@@ -45,7 +45,7 @@ def test_known_dimensions_are_proved(rows, options, expected):
 
 @pytest.mark.parametrize("n", range(1, 7))
 def test_a_full_rbm_has_the_dimension_of_montufar_and_morton(n):
-    for k in range(1, min(2**n // (n + 1), 5) + 2):
+    for k in range(1, 2**n // (n + 1) + 2):
         result = decide(design(" ".join(["1" * k] * n), family="rbm"))
         assert figures(result) == (n * k + n + k, min(n * k + n + k, 2**n - 1))
 
